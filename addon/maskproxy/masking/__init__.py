@@ -1,0 +1,1 @@
+"""Pure functions: bytes and rules in, bytes and regions out."""

@@ -1,0 +1,68 @@
+"""Regions, their ids and their placeholders."""
+
+import hashlib
+import hmac
+import re
+from dataclasses import dataclass
+from enum import StrEnum
+
+from maskproxy.untrusted import Untrusted
+
+PLACEHOLDER = re.compile(r"\[masked (?P<label>[a-z0-9-]{1,32}) (?P<id>[0-9a-f]{12})\]")
+
+
+class Kind(StrEnum):
+    """What a region holds, which decides what may be done with it."""
+
+    MARKUP = "markup"
+    TEXT = "text"
+    # Text from a form field or from JSON: put back when the page sends it to its origin.
+    VALUE = "value"
+    # A link that the site's template made. Its opaque address redirects to `detail`.
+    SITE_LINK = "site-link"
+    # A link that an author typed. Its opaque address is a stop page.
+    AUTHOR_LINK = "author-link"
+
+
+@dataclass(frozen=True, slots=True)
+class Region:
+    id: str
+    label: str
+    origin: str
+    kind: Kind
+    content: Untrusted
+    # A link's address, or the name of the field that a value came from.
+    detail: Untrusted
+
+    @property
+    def placeholder(self) -> str:
+        return f"[masked {self.label} {self.id}]"
+
+
+def derive_key(secret: bytes, *purpose: str) -> bytes:
+    return hmac.digest(secret, "\0".join(purpose).encode(), "sha256")
+
+
+class Regions:
+    """Names and collects the regions of one response.
+
+    An id is a keyed hash of the region, so it is the same on every reload and replica, and an
+    author can neither choose nor guess it. injected_js/guard/regions.js computes the same hash.
+    """
+
+    def __init__(self, key: bytes, origin: str) -> None:
+        self.origin = origin
+        self._key = key
+        self._found: dict[str, Region] = {}
+
+    def add(self, kind: Kind, label: str, content: str, detail: str = "") -> Region:
+        message = f"{kind}\0{label}\0{detail}\0{content}".encode("utf-16-le", "surrogatepass")
+        region_id = hashlib.blake2s(self._key + message, digest_size=6).hexdigest()
+        region = Region(region_id, label, self.origin, kind, Untrusted(content), Untrusted(detail))
+        return self._found.setdefault(region_id, region)
+
+    def all(self) -> list[Region]:
+        return list(self._found.values())
+
+    def __len__(self) -> int:
+        return len(self._found)

@@ -1,0 +1,1 @@
+"""The mitmproxy hooks and HTTP headers. Nothing else imports mitmproxy."""

@@ -1,0 +1,1 @@
+"""The rule model, and which rules apply to a URL."""

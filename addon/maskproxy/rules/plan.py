@@ -1,0 +1,71 @@
+"""The rules for one response, as plain data that crosses to a worker."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Source(StrEnum):
+    """Where a page's boundaries came from. The `Maskproxy-Rules` header holds it."""
+
+    DECLARED = "declared"
+    BUNDLED = "bundled"
+    INFERRED = "inferred"
+    MARKERS = "markers"
+    MASK_ALL = "mask-all"
+
+
+class Unlabelled(StrEnum):
+    """What happens to the pages of a site that nobody has declared."""
+
+    INFER = "infer"
+    MASK_ALL = "mask-all"
+    BLOCK = "block"
+    MARKERS = "markers"
+
+
+@dataclass(frozen=True, slots=True)
+class Mask:
+    selector: str
+    label: str
+    # Mask only these attributes, and leave the element's content.
+    attributes: tuple[str, ...] = ()
+    follow_links: bool = False
+    # The element's text is a value that the page will send back.
+    restore: bool = False
+    # A regular expression for the paths where the rule holds; empty for all.
+    paths: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class JsonMask:
+    jsonpath: str
+    label: str
+
+
+@dataclass(frozen=True, slots=True)
+class Engine:
+    """A bundled file's rules, which hold once a page shows its fingerprint."""
+
+    name: str
+    fingerprint: str
+    complete: bool
+    masks: tuple[Mask, ...]
+    # An earlier page of this origin showed the fingerprint.
+    seen: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    # For every path of the site, since a page can change its path without a request.
+    masks: tuple[Mask, ...] = ()
+    json_masks: tuple[JsonMask, ...] = ()
+    engines: tuple[Engine, ...] = ()
+    # Who vouches that the masks cover the site; None if nobody does.
+    covered_by: Source | None = None
+    unlabelled: Unlabelled = Unlabelled.MASK_ALL
+    # Some of the site's rules could not be had, so no boundary can be relied on.
+    incomplete: bool = False
+    # A file at this path is the site's own, and may be opened directly.
+    trusted_path: bool = False
+    # A regular expression for the `host:port` of other sites that may show this one in a frame.
+    embedders: str = ""

@@ -1,0 +1,41 @@
+"""The options of `maskproxy run`. Flags, variables and mitmdump options are all made from here."""
+
+import os
+from pathlib import Path
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from maskproxy.rules.plan import Unlabelled
+
+
+def default_state_dir() -> Path:
+    return Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local/state") / "maskproxy"
+
+
+def variable_for(option: str) -> str:
+    return f"MASKPROXY_{option.upper()}"
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", protected_namespaces=())
+
+    listen_host: str = Field("127.0.0.1", description="Address of the proxy and its API.")
+    listen_port: int = Field(8080, ge=0, le=65535, description="Port of the proxy.")
+    api_port: int = Field(8081, ge=0, le=65535, description="Port of the API.")
+    state_dir: Path = Field(
+        default_factory=default_state_dir, description="Folder for the CA, tokens and secret."
+    )
+    rules: list[Path] = Field([], description="A rule file, or a folder of them. Repeatable.")
+    unlabelled: Unlabelled = Field(
+        Unlabelled.INFER, description="What to do with sites that no rule file declares."
+    )
+    model: str | None = Field(
+        None, description="Any litellm model name. By default, the embedded model."
+    )
+    model_api_base: str | None = Field(None, description="Base URL of the server for --model.")
+    model_dir: Path | None = Field(
+        None, description="Load the embedded model from this folder, with no download."
+    )
+    upstream_ca: Path | None = Field(
+        None, description="PEM file of CAs to trust for sites, beside the system's."
+    )

@@ -1,0 +1,1 @@
+"""Regions by client and id."""

@@ -1,0 +1,121 @@
+"""A vault in this process, bounded in bytes and age."""
+
+import sys
+import time
+from collections import OrderedDict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+
+from maskproxy import limits
+from maskproxy.masking.region import Region
+from maskproxy.sites import site_of
+
+# The objects around one region's text, measured with tracemalloc and rounded up.
+_OVERHEAD_BYTES = 600
+
+type _Key = tuple[str, str]  # client and region id
+
+
+@dataclass(slots=True)
+class _Shelf:
+    """One client's regions from one site, oldest first."""
+
+    name: tuple[str, str]
+    size: int = 0
+    keys: OrderedDict[_Key, None] = field(default_factory=OrderedDict)
+
+
+@dataclass(slots=True)
+class _Entry:
+    region: Region
+    shelf: _Shelf
+    size: int
+    stored_at: float
+
+
+class MemoryVault:
+    """When full, it drops the oldest regions of the largest site, so no site crowds out another."""
+
+    def __init__(
+        self,
+        max_bytes: int = limits.VAULT_BYTES,
+        max_seconds: float = limits.VAULT_SECONDS,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        self.size = 0
+        self._max_bytes = max_bytes
+        self._max_seconds = max_seconds
+        self._clock = clock
+        self._entries: OrderedDict[_Key, _Entry] = OrderedDict()
+        self._shelves: dict[tuple[str, str], _Shelf] = {}
+        # Apart from the entries: flooding the vault and reloading a page must not reset a budget.
+        self._spent: OrderedDict[_Key, tuple[float, float]] = OrderedDict()
+
+    async def put(self, client: str, regions: Iterable[Region]) -> None:
+        self._expire()
+        now = self._clock()
+        for region in regions:
+            key = (client, region.id)
+            entry = self._entries.get(key) or self._add(key, region)
+            entry.stored_at = now
+            entry.shelf.keys.move_to_end(key)
+            self._entries.move_to_end(key)
+        self._make_room()
+
+    async def get(self, client: str, region_id: str) -> Region | None:
+        self._expire()
+        entry = self._entries.get((client, region_id))
+        return entry.region if entry else None
+
+    async def spend(self, client: str, ids: Sequence[str], bits: float, budget: float) -> bool:
+        self._expire()
+        keys = {(client, region_id) for region_id in ids}
+        totals = {key: self._spent.get(key, (0.0, 0.0))[0] + bits for key in keys}
+        if bits > 0 and any(total > budget for total in totals.values()):
+            return False
+        for key, total in totals.items():
+            self._spent[key] = (max(total, 0.0), self._clock())
+            self._spent.move_to_end(key)
+        return True
+
+    def _add(self, key: _Key, region: Region) -> _Entry:
+        name = (key[0], site_of(region.origin))
+        shelf = self._shelves.get(name) or self._shelves.setdefault(name, _Shelf(name))
+        texts = (region.content.reveal(), region.detail.reveal())
+        size = _OVERHEAD_BYTES + sum(map(sys.getsizeof, texts))
+        shelf.keys[key] = None
+        shelf.size += size
+        self.size += size
+        self._entries[key] = _Entry(region, shelf, size, self._clock())
+        return self._entries[key]
+
+    def _remove(self, key: _Key) -> None:
+        entry = self._entries.pop(key)
+        del entry.shelf.keys[key]
+        entry.shelf.size -= entry.size
+        self.size -= entry.size
+        if not entry.shelf.keys:
+            del self._shelves[entry.shelf.name]
+
+    def _make_room(self) -> None:
+        while self.size > self._max_bytes:
+            largest = max(self._shelves.values(), key=lambda shelf: shelf.size)
+            # A sixteenth at a time, so that a full vault doesn't rank its shelves for each region.
+            target = largest.size * 15 // 16
+            while largest.size > target:
+                self._remove(next(iter(largest.keys)))
+
+    def _expire(self) -> None:
+        now = self._clock()
+        while self._entries:
+            key, entry = next(iter(self._entries.items()))
+            if now - entry.stored_at < self._max_seconds:
+                break
+            self._remove(key)
+        while self._spent:
+            key, (bits, spent_at) = next(iter(self._spent.items()))
+            if now - spent_at < self._max_seconds:
+                break
+            del self._spent[key]
+            if key in self._entries:
+                self._spent[key] = (bits, now)
