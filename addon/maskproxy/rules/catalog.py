@@ -1,0 +1,123 @@
+"""Which rules apply to a URL. Sources add up: none can take away another's mask."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from cachetools import LRUCache
+
+from maskproxy import limits, resources
+from maskproxy.rules.files import read_rules
+from maskproxy.rules.model import RuleFile
+from maskproxy.rules.owner import Declaration, Undeclared
+from maskproxy.rules.patterns import (
+    authority,
+    host_matches,
+    hosts_expression,
+    path_may_match,
+    path_surely_matches,
+)
+from maskproxy.rules.plan import Engine, JsonMask, Plan, Source, Unlabelled
+from maskproxy.sites import origin_of
+
+
+def bundled_rules(folder: Path = resources.BUNDLED_RULES) -> dict[str, RuleFile]:
+    return {path.stem: read_rules(path) for path in sorted(folder.glob("*.toml"))}
+
+
+@dataclass(frozen=True, slots=True)
+class _HostRules:
+    declared: tuple[RuleFile, ...]
+    bundled: tuple[RuleFile, ...]
+    embedders: tuple[str, ...]
+
+
+class Catalog:
+    def __init__(
+        self,
+        operator: Iterable[RuleFile],
+        bundled: Mapping[str, RuleFile],
+        unlabelled: Unlabelled,
+    ) -> None:
+        self._bundled = bundled
+        self._unlabelled = unlabelled
+        self._by_host: LRUCache[str, _HostRules] = LRUCache(limits.REMEMBERED_ORIGINS)
+        self._engines_seen: LRUCache[str, frozenset[str]] = LRUCache(limits.REMEMBERED_ORIGINS)
+        # By origin, the files whose `trusted_frames` hold for it though they don't name its host.
+        self._embedding: LRUCache[str, Sequence[RuleFile]] = LRUCache(limits.REMEMBERED_ORIGINS)
+        self.replace_operator_rules(operator)
+
+    def replace_operator_rules(self, operator: Iterable[RuleFile]) -> None:
+        self._operator = tuple(operator)
+        named = {f"operator-{index}": file for index, file in enumerate(self._operator)}
+        self._engines = {
+            name: file for name, file in {**self._bundled, **named}.items() if file.fingerprint
+        }
+        self._by_host.clear()
+
+    def remember_engines(self, url: str, names: Iterable[str]) -> None:
+        """An origin's fragments, feeds and JSON show no fingerprint, so its pages speak for it."""
+        origin = origin_of(url)
+        self._engines_seen[origin] = self._engines_seen.get(origin, frozenset()).union(names)
+
+    def plan(self, url: str, owner: Declaration = Undeclared.ABSENT) -> Plan:
+        origin = origin_of(url)
+        host = self._for_host(url)
+        seen = self._engines_seen.get(origin, frozenset())
+        owned = [owner] if isinstance(owner, RuleFile) else []
+        by_engine = [file for name, file in self._engines.items() if name in seen]
+        files = [*host.declared, *owned, *host.bundled]
+        if embedding := [file for file in (*owned, *by_engine) if file.trusted_frames]:
+            self._embedding[origin] = embedding
+
+        covered_by = None
+        if host.declared or owned:
+            covered_by = Source.DECLARED
+        elif any(file.complete for file in host.bundled):
+            covered_by = Source.BUNDLED
+        relies_on_owner = covered_by is None and self._unlabelled is Unlabelled.MARKERS
+        return Plan(
+            masks=tuple(mask for file in files for mask in file.masks),
+            json_masks=tuple(
+                JsonMask(rule.jsonpath, rule.label)
+                for file in (*files, *by_engine)
+                for rule in file.mask_json
+                if path_may_match(rule.paths_expression, url)
+            ),
+            engines=tuple(
+                Engine(name, file.fingerprint, file.complete, file.masks, name in seen)
+                for name, file in self._engines.items()
+                if file.fingerprint
+            ),
+            covered_by=covered_by,
+            unlabelled=self._unlabelled,
+            incomplete=owner is Undeclared.BROKEN
+            or (owner is Undeclared.UNREACHABLE and relies_on_owner),
+            trusted_path=any(
+                path_surely_matches(file.trusted_paths_expression, url)
+                for file in (*files, *by_engine)
+            ),
+            embedders="|".join([*host.embedders, *self._embedding_origins(url)]),
+        )
+
+    def _for_host(self, url: str) -> _HostRules:
+        key = authority(url)
+        if key not in self._by_host:
+            bundled = self._bundled.values()
+            self._by_host[key] = _HostRules(
+                declared=tuple(f for f in self._operator if host_matches(f.hosts_expression, url)),
+                bundled=tuple(f for f in bundled if host_matches(f.hosts_expression, url)),
+                embedders=tuple(
+                    file.hosts_expression
+                    for file in (*self._operator, *bundled)
+                    if file.hosts and host_matches(file.trusted_frames_expression, url)
+                ),
+            )
+        return self._by_host[key]
+
+    def _embedding_origins(self, url: str) -> list[str]:
+        return [
+            hosts_expression([authority(origin)])
+            for origin, files in list(self._embedding.items())
+            if any(host_matches(file.trusted_frames_expression, url) for file in files)
+        ]

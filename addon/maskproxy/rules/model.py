@@ -1,0 +1,93 @@
+"""A rule file, version 1: TOML from an operator, or JSON from a site's owner."""
+
+import re
+from functools import cached_property
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BaseModel, ConfigDict
+
+from maskproxy.rules.patterns import clean_host, hosts_expression, paths_expression
+from maskproxy.rules.plan import Mask
+from maskproxy.rules.syntax import check_jsonpath, check_selector
+
+
+def _check_label(label: str) -> str:
+    if not re.fullmatch(r"[a-z0-9-]{1,32}", label):
+        raise ValueError(f"the label {label!r} must be 1 to 32 lower-case letters, digits or -")
+    return label
+
+
+def _check_path(path: str) -> str:
+    path = path.strip()
+    if not path.startswith(("/", "*")):
+        raise ValueError(f"the path {path!r} must start with / or *")
+    return path
+
+
+def _check_attribute(name: str) -> str:
+    if not re.fullmatch(r"[a-zA-Z_][\w:.-]*", name.strip()):
+        raise ValueError(f"{name!r} is not the name of an attribute")
+    return name.strip().lower()
+
+
+Host = Annotated[str, AfterValidator(clean_host)]
+Label = Annotated[str, AfterValidator(_check_label)]
+PathPattern = Annotated[str, AfterValidator(_check_path)]
+Selector = Annotated[str, AfterValidator(check_selector)]
+
+
+class _Strict(BaseModel):
+    # A misspelt key would otherwise be a rule that silently masks nothing.
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class MaskRule(_Strict):
+    selector: Selector
+    label: Label = "content"
+    paths: tuple[PathPattern, ...] = ()
+    attributes: tuple[Annotated[str, AfterValidator(_check_attribute)], ...] = ()
+    links: Literal["stop", "follow"] = "stop"
+    restore: bool = False
+
+
+class JsonRule(_Strict):
+    jsonpath: Annotated[str, AfterValidator(check_jsonpath)]
+    label: Label = "content"
+    paths: tuple[PathPattern, ...] = ()
+
+    @cached_property
+    def paths_expression(self) -> str:
+        return paths_expression(self.paths)
+
+
+class RuleFile(_Strict):
+    version: Literal[1]
+    hosts: tuple[Host, ...] = ()
+    fingerprint: Selector | None = None
+    complete: bool = False
+    trusted_paths: tuple[PathPattern, ...] = ()
+    trusted_frames: tuple[Host, ...] = ()
+    mask: tuple[MaskRule, ...] = ()
+    mask_json: tuple[JsonRule, ...] = ()
+
+    @cached_property
+    def hosts_expression(self) -> str:
+        return hosts_expression(self.hosts)
+
+    @cached_property
+    def trusted_paths_expression(self) -> str:
+        return paths_expression(self.trusted_paths)
+
+    @cached_property
+    def trusted_frames_expression(self) -> str:
+        return hosts_expression(self.trusted_frames)
+
+    @cached_property
+    def masks(self) -> tuple[Mask, ...]:
+        """The rules, with like ones joined: one selector list matches far faster than many."""
+        selectors: dict[tuple[str, tuple[str, ...], bool, bool, str], list[str]] = {}
+        for rule in self.mask:
+            follow, paths = rule.links == "follow", paths_expression(rule.paths)
+            like = (rule.label, rule.attributes, follow, rule.restore, paths)
+            selectors.setdefault(like, []).append(rule.selector)
+        return tuple(Mask(", ".join(joined), *like) for like, joined in selectors.items())

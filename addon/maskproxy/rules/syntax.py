@@ -1,0 +1,45 @@
+"""Checks selectors and JSONPaths when a rule is read, so that a typo never matches nothing."""
+
+import re
+
+import cssselect
+import jsonpath_rfc9535
+from selectolax.lexbor import LexborHTMLParser, SelectolaxError
+
+_QUOTED = re.compile(r"""\\[0-9a-fA-F]{1,6}\s?|\\.|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|/\*.*?\*/""")
+# Both parsers below take these, but a browser rejects them or they can't match served markup.
+_TRAPS = {
+    r":(?:hover|active|focus[\w-]*|visited|target[\w-]*)\b": "depends on what the user is doing",
+    r"\|(?!=)": "has a namespace; use the local name",
+    r"#-?\d": 'has an id that starts with a digit; write [id="..."]',
+    r"!=": 'uses !=; write :not([name="value"])',
+    r"[\u00a0\u200b\u2018\u2019\u201c\u201d]": "holds a curly quote or a space that CSS doesn't know",
+}
+
+
+def check_selector(selector: str) -> str:
+    """The selector, if lexbor, lxml and a browser can all use it. Raises ValueError if not."""
+    selector = selector.strip()
+    bare = _QUOTED.sub("x", selector)
+    for trap, cause in _TRAPS.items():
+        if re.search(trap, bare, re.IGNORECASE):
+            raise ValueError(f"the selector {selector!r} {cause}")
+    # Parsers close these at the end of input, which would swallow the next selector in a list.
+    if bare.count("(") != bare.count(")") or bare.count("[") != bare.count("]") or "/*" in bare:
+        raise ValueError(f"the selector {selector!r} has an unclosed bracket or comment")
+    try:
+        cssselect.HTMLTranslator().css_to_xpath(selector)
+        LexborHTMLParser("").css(selector)
+    except (cssselect.SelectorError, SelectolaxError, RecursionError) as error:
+        raise ValueError(f"can't parse the selector {selector!r}: {error}") from None
+    return selector
+
+
+def check_jsonpath(jsonpath: str) -> str:
+    jsonpath = jsonpath.strip()
+    try:
+        jsonpath_rfc9535.compile(jsonpath)
+    except jsonpath_rfc9535.JSONPathError as error:
+        cause = str(error).strip().splitlines()[0]
+        raise ValueError(f"can't parse the JSONPath {jsonpath!r}: {cause}") from None
+    return jsonpath
