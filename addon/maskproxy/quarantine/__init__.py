@@ -1,0 +1,1 @@
+"""Typed questions about regions, answered by a model that has no tools."""

@@ -1,0 +1,19 @@
+"""How asking a model fails."""
+
+from maskproxy.quarantine.query import ErrorCode
+
+
+class ModelError(Exception):
+    """The model gave no answer. `reason` is for the log, so it never quotes a region or a reply."""
+
+    def __init__(self, code: ErrorCode, reason: str = "") -> None:
+        super().__init__(reason or code)
+        self.code = code
+        self.reason = reason
+
+
+class InvalidReplyError(ModelError):
+    """The model replied, with something that the query doesn't allow."""
+
+    def __init__(self) -> None:
+        super().__init__(ErrorCode.MODEL_FAILED, "its reply was not a value that the query allows")

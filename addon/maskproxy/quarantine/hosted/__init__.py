@@ -1,0 +1,1 @@
+"""A Q-Model behind an API, reached through litellm."""

@@ -1,0 +1,98 @@
+"""The model's process: loads a model, then serves process.py until its pipe closes."""
+
+import asyncio
+import json
+import os
+import sys
+import threading
+from collections.abc import Sequence
+from typing import Any, Protocol
+
+from maskproxy.quarantine import limits
+from maskproxy.quarantine.errors import InvalidReplyError, ModelError
+from maskproxy.quarantine.query import ErrorCode, Query, Value
+from maskproxy.quarantine.text import Passage, passages_of
+from maskproxy.settings import Settings
+
+
+class Reader(Protocol):
+    name: str
+    text_limit: int
+
+    async def ask(self, query: Query, passages: Sequence[Passage]) -> Value | None: ...
+
+    async def propose(self, question: str, passages: Sequence[Passage]) -> str | None: ...
+
+
+class Worker:
+    def __init__(self) -> None:
+        self._replies = os.fdopen(os.dup(1), "w")
+        os.dup2(2, 1)  # A library that prints must not write into the replies.
+        self._loop = asyncio.new_event_loop()
+        self._settings = Settings.model_validate_json(sys.stdin.readline())
+
+    def run(self) -> None:
+        threading.Thread(target=self._listen, daemon=True).start()
+        try:
+            self._reader = self._load()
+        except ModelError as error:
+            self._send({"unloadable": error.reason})
+            return
+        # Regions arrive from here on, and libraries quote them in logs and tracebacks.
+        nowhere = os.open(os.devnull, os.O_WRONLY)
+        os.dup2(nowhere, 1)
+        os.dup2(nowhere, 2)
+        self._send({"loaded": self._reader.name})
+        self._loop.run_forever()
+
+    def _load(self) -> Reader:
+        if self._settings.model:
+            from maskproxy.quarantine.hosted.client import HostedClient
+            from maskproxy.quarantine.hosted.reader import HostedReader
+
+            self._client = HostedClient(self._settings.model, self._settings.model_api_base)
+            return HostedReader(self._settings.model, self._client.complete)
+
+        from maskproxy.quarantine.embedded.reader import EmbeddedReader
+        from maskproxy.quarantine.embedded.weights import load_model
+
+        model = load_model(self._settings.model_dir, lambda note: self._send({"progress": note}))
+        return EmbeddedReader(model)
+
+    def _listen(self) -> None:
+        try:
+            # A file object of its own: Python aborts at exit if a thread is reading sys.stdin.
+            for line in os.fdopen(os.dup(0), "rb"):
+                asyncio.run_coroutine_threadsafe(self._serve(json.loads(line)), self._loop)
+        finally:
+            os._exit(0)  # The proxy is gone, however it ended. Don't finish a download for it.
+
+    async def _serve(self, request: dict[str, Any]) -> None:
+        try:
+            async with asyncio.timeout(limits.QUESTION_SECONDS):
+                reply = {"result": await self._result(request["method"], **request["arguments"])}
+        except ModelError as error:
+            invalid = isinstance(error, InvalidReplyError)
+            reply = {"code": error.code, "reason": error.reason, "invalid": invalid}
+        except Exception as error:  # noqa: BLE001 - any message may quote a region
+            reply = {"code": ErrorCode.MODEL_FAILED, "reason": type(error).__name__}
+        self._send({"number": request["number"], **reply})
+
+    async def _result(self, method: str, **arguments: Any) -> object:
+        if method == "complete":
+            return await self._client.complete(**arguments)
+        limit = self._reader.text_limit
+        passages = await asyncio.to_thread(passages_of, arguments["regions"], limit)
+        if method == "ask":
+            return await self._reader.ask(Query.model_validate(arguments["query"]), passages)
+        proposal = await self._reader.propose(arguments["question"], passages)
+        if proposal and len(proposal) > limits.PROPOSAL_CHARS:
+            raise InvalidReplyError
+        return proposal
+
+    def _send(self, message: dict[str, Any]) -> None:
+        print(json.dumps(message), file=self._replies, flush=True)
+
+
+if __name__ == "__main__":
+    Worker().run()
