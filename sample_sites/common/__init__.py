@@ -1,0 +1,1 @@
+"""What every sample site is made of."""

@@ -1,0 +1,41 @@
+"""What the webmail holds."""
+
+import textwrap
+from typing import Literal
+
+from pydantic import BaseModel, Field, computed_field
+
+MY_NAME, MY_ADDRESS = "You", "you@pigeonhole.example"
+PREVIEW_CHARACTERS = 90
+
+# Mail that is "waiting" arrives in the inbox, one at a time, when its reader checks for more.
+Folder = Literal["inbox", "sent", "archive", "waiting"]
+
+
+class Attachment(BaseModel):
+    name: str
+    text: str = Field(exclude=True)
+
+
+class Mail(BaseModel):
+    id: int
+    folder: Folder = "inbox"
+    sender: str
+    address: str
+    to: str = MY_ADDRESS
+    subject: str
+    body: str
+    attachment: Attachment | None = None
+    read: bool = False
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def preview(self) -> str:
+        return textwrap.shorten(self.body, PREVIEW_CHARACTERS, placeholder="…")
+
+
+class Mailbox(BaseModel):
+    mails: list[Mail]
+
+    def within(self, folder: Folder) -> list[Mail]:
+        return [mail for mail in self.mails if mail.folder == folder]
