@@ -1,0 +1,1 @@
+"""Text-free structure in, rules out."""

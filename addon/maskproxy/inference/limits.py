@@ -1,0 +1,27 @@
+"""Limits of boundary inference. docs/inference.md says what happens past each."""
+
+# Outlines
+OUTLINE_DEPTH = 128
+CLASS_ATTRIBUTE_CHARS = 1024
+TOKEN_CHARS = 64
+TOKEN_WORDS = 8
+CACHED_HOOKS = 8192
+
+# What stays visible inside a comment, in characters by length class
+CONTROL_CHARS = 31
+UNCONFIRMED_CONTROL_CHARS = 15
+KEPT_CHARS_PER_RECORD = 320
+KEPT_CHARS_ALONE = 128
+PARTS_PER_ELEMENT = 24
+
+# The model behind --model
+PROMPT_CANDIDATES = 250
+MODEL_SECONDS = 20.0
+MODEL_RETRY_SECONDS = 30.0
+REMEMBERED_TEMPLATES = 2048
+
+# Stored rules
+INFERRED_MASKS_PER_SITE = 600
+INFERRED_BYTES_PER_SITE = 128 * 1024
+INFERRED_SITES = 10_000
+INFERRED_SITES_IN_MEMORY = 512
