@@ -96,6 +96,11 @@ def _code(gitea: Gitea) -> None:
         "README.md": f"# {c('heading')}\n\n{c('readme')} [a](https://{c('link')}.example)\n",
         f"{c('folder')}/{c('file')}.py": f"print('{c('code')}')\n",
         f"{c('table')}.csv": f"a,b\n{c('cell')},2\n",
+        "drawing.svg": f'<svg xmlns="http://www.w3.org/2000/svg"><text>{c("svg")}</text></svg>',
+        ".gitea/ISSUE_TEMPLATE/config.yaml": (
+            f"contact_links: [{{name: {c('contact')}, about: {c('contactnote')}, "
+            f"url: 'https://{c('contactlink')}.example'}}]\n"
+        ),
         ".gitea/ISSUE_TEMPLATE/plain.md": (
             f"---\nname: {c('templatename')}\nabout: {c('templateabout')}\n"
             f"title: {c('templatetitle')}\n---\n{c('templatebody')}\n"
@@ -111,7 +116,10 @@ def _code(gitea: Gitea) -> None:
             f"options: [{{label: {c('formcheck')}}}]}}\n"
         ),
         f".gitea/workflows/{c('workflow')}.yml": (
-            f"name: {c('workflowname')}\non: push\njobs:\n  {c('job')}:\n"
+            f"name: {c('workflowname')}\non:\n  push:\n  workflow_dispatch:\n    inputs:\n"
+            f"      a: {{description: {c('input')}, default: {c('inputvalue')}}}\n"
+            f"      b: {{type: choice, options: [{c('inputoption')}]}}\n"
+            f"jobs:\n  {c('job')}:\n"
             f"    runs-on: {c('runner')}\n    steps: [{{run: echo {c('step')}}}]\n"
         ),
     }
@@ -149,6 +157,7 @@ def _issues(gitea: Gitea) -> None:
     post("/issues", by=HELPER, title=c("closedtitle"), body=f"{c('mention')} #1")
     post("/issues/1/dependencies", owner=VISITOR, repo=c("repo"), index=2)
     gitea.api("PATCH", f"{repo}/issues/2", by=HELPER, state="closed")
+    gitea.api("PUT", f"{repo}/issues/2/lock", by=VISITOR, lock_reason=c("lockreason"))
     post("/issues/1/stopwatch/start", by=LOGIN)
 
 
@@ -162,9 +171,15 @@ def _pull_requests(gitea: Gitea) -> None:
         gitea.api("POST", f"{repo}/pulls", by=VISITOR, **pull)
     remark = {"path": c("newfile"), "new_position": 1, "body": c("linecomment")}
     review = {"event": "REQUEST_CHANGES", "body": c("review"), "comments": [remark]}
-    gitea.api("POST", f"{repo}/pulls/3/reviews", by=HELPER, **review)
+    review_id = gitea.api("POST", f"{repo}/pulls/3/reviews", by=HELPER, **review)["id"]
+    dismissal = f"{repo}/pulls/3/reviews/{review_id}/dismissals"
+    gitea.api("POST", dismissal, by=VISITOR, message=c("dismissal"))
     _when_ready(gitea, f"{repo}/pulls/4", lambda found: found["mergeable"])
     gitea.api("POST", f"{repo}/pulls/4/merge", by=VISITOR, Do="merge")
+    gitea.api("DELETE", f"{repo}/branches/{c('otherbranch')}", by=VISITOR)
+    gitea.api("POST", f"{repo}/branch_protections", by=VISITOR, rule_name=c("protected"))
+    tag_rule = {"name_pattern": c("tagrule"), "whitelist_usernames": [VISITOR]}
+    gitea.api("POST", f"{repo}/tag_protections", by=VISITOR, **tag_rule)
 
 
 def _publications(gitea: Gitea) -> None:
@@ -177,6 +192,10 @@ def _publications(gitea: Gitea) -> None:
     release_id = gitea.api("POST", f"{repo}/releases", by=VISITOR, **release)["id"]
     upload = {"attachment": (f"{c('asset')}.txt", c("assettext"))}
     gitea.api("POST", f"{repo}/releases/{release_id}/assets", by=VISITOR, upload=upload)
+    variable = {"value": c("variablevalue"), "description": c("variablenote")}
+    gitea.api("POST", f"{repo}/actions/variables/{c('variable')}", by=VISITOR, **variable)
+    hook = {"url": f"http://127.0.0.1/{c('hook')}", "content_type": "json"}
+    gitea.api("POST", f"{repo}/hooks", by=VISITOR, type="gitea", config=hook, active=False)
     package = f"{VISITOR}/generic/{c('package')}/{c('packageversion')}/{c('packagefile')}.txt"
     gitea.direct.put(f"/api/packages/{package}", content=c("packaged")).raise_for_status()
 
