@@ -72,6 +72,7 @@ class _Flattener(HTMLParser):
         self._preformatted = 0
         self._in_cell = False
         self._after_inline = False
+        self._at_seam = False
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         self._root = self._root or tag
@@ -82,24 +83,24 @@ class _Flattener(HTMLParser):
             self._in_cell = True
         elif tag not in _INLINE:
             self._in_cell &= tag != "tr"
-            self._break()
-            self.parts.append("- " if tag == "li" else "")
-        elif self._after_inline and tag in ("a", "span", "label", "time"):
-            self.parts.append(" ")  # Neighbours that only a style sheet keeps apart.
-        self._after_inline = False
+            self.parts.append("\n• " if tag == "li" else "\n")
+        # Neighbours that only a style sheet keeps apart, and the 99 of a price's raised cents.
+        self._at_seam |= self._after_inline or tag in ("sup", "sub")
         if words := _words_in(tag, dict(attrs)):
             self.parts.append(f" {words} ")
 
     def handle_endtag(self, tag: str) -> None:
         self._last_opened = ""
         self._preformatted -= self._preformatted > 0 and tag in ("pre", "textarea")
-        self._after_inline = tag in _INLINE and self._ends_in_word()
+        self._after_inline = tag in _INLINE
         self._in_cell &= tag not in ("tr", "table")
         if tag not in _INLINE and tag not in ("td", "th"):
-            self._break()
+            self.parts.append("\n")
 
     def handle_data(self, data: str) -> None:
-        self._after_inline = False
+        if self._at_seam and data[:1].isalnum() and self.parts and self.parts[-1][-1:].isalnum():
+            self.parts.append(" ")
+        self._after_inline = self._at_seam = False
         if self._last_opened in _CODE and self._root not in _CODE:
             return
         if self._last_opened in _FEED_BODIES and not self._is_nested:
@@ -107,13 +108,6 @@ class _Flattener(HTMLParser):
         elif not self._preformatted:
             data = data.replace("\n", " ")
         self.parts.append(data)
-
-    def _break(self) -> None:
-        self.parts.append("\n")
-
-    def _ends_in_word(self) -> bool:
-        # Prices and stars are often split over spans: "$", "12", ".99".
-        return bool(self.parts) and self.parts[-1][-1:].isalpha()
 
 
 def _words_in(tag: str, attributes: dict[str, str | None]) -> str:

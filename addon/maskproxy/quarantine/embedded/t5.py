@@ -1,5 +1,6 @@
-"""The two things that flan-t5 is asked to do: rate given replies, and write a short one."""
+"""What flan-t5 is asked to do: weigh given replies, or write a short one."""
 
+import asyncio
 import math
 import os
 import re
@@ -7,49 +8,54 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import ctranslate2
+import numpy as np
 from tokenizers import Tokenizer
 
 _END = "</s>"
 _UNKNOWN = "<unk>"
 # Text that spells a control token must not become one.
 _CONTROL_TOKEN = re.compile(r"<(?=/s>|pad>|unk>|extra_id_)")
-_BATCH_TOKENS = 2048
+_REPLY_TOKENS = 32
+
+# Prompts that run at once, on one thread each. Threads that share a prompt spin while they wait
+# for each other, which is ruinous when a browser is using the same cores.
+LANES = min(os.cpu_count() or 1, 4)
 
 
 class T5:
     def __init__(self, folder: Path) -> None:
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.no_truncation()
-        # One thread a question: threads that share one spin on each other when cores are busy.
-        self.lanes = min(os.cpu_count() or 1, 4)
         self._translator = ctranslate2.Translator(
-            str(folder), compute_type="int8", inter_threads=self.lanes, intra_threads=1
+            str(folder), compute_type="int8", inter_threads=LANES, intra_threads=1
         )
 
-    def rate(self, prompt: str, replies: Sequence[str]) -> list[float]:
-        """The log-probability of each reply."""
-        source = self._tokens(prompt)
-        results = self._translator.score_batch(
-            [[*source, _END]] * len(replies),
-            [self._tokens(reply) for reply in replies],
-            max_batch_size=_BATCH_TOKENS,
-            batch_type="tokens",
-            max_input_length=0,
-        )
-        return [sum(result.log_probs) for result in results]
+    async def choose(self, prompt: str, replies: Sequence[str]) -> list[float]:
+        """Share a probability of 1 among replies that each start with a different word."""
+        firsts = [self._tokenizer.token_to_id(self._tokens(reply)[0]) for reply in replies]
+        result = await self._decode(prompt, max_decoding_length=1, return_logits_vocab=True)
+        logits = np.asarray(result.logits[0][0])[firsts]
+        weights = np.exp(logits - logits.max())
+        return [float(weight) for weight in weights / weights.sum()]
 
-    def write(self, prompt: str, length: int = 24) -> tuple[str, float]:
-        """The likeliest reply of at most `length` tokens, and its probability."""
-        [result] = self._translator.translate_batch(
-            [[*self._tokens(prompt), _END]],
-            beam_size=1,
-            max_input_length=0,
-            max_decoding_length=length,
-            length_penalty=0,
-            return_scores=True,
+    async def write(self, prompt: str) -> tuple[str, float]:
+        """The likeliest short reply, and its probability."""
+        result = await self._decode(
+            prompt, max_decoding_length=_REPLY_TOKENS, length_penalty=0, return_scores=True
         )
         ids = [self._tokenizer.token_to_id(token) or 0 for token in result.hypotheses[0]]
         return self._tokenizer.decode(ids).strip(), math.exp(result.scores[0])
+
+    async def _decode(self, prompt: str, **options: int) -> ctranslate2.TranslationResult:
+        # A max_input_length of 0 turns off CTranslate2's silent cut at 1,024 tokens.
+        [result] = await asyncio.to_thread(
+            self._translator.translate_batch,
+            [[*self._tokens(prompt), _END]],
+            beam_size=1,
+            max_input_length=0,
+            **options,
+        )
+        return result
 
     def _tokens(self, text: str) -> list[str]:
         encoding = self._tokenizer.encode(_CONTROL_TOKEN.sub(" ", text), add_special_tokens=False)

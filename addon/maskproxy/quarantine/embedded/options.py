@@ -1,0 +1,122 @@
+"""Enum questions."""
+
+import asyncio
+import itertools
+import re
+import string
+from collections.abc import Sequence
+
+from maskproxy.quarantine.embedded.excerpts import (
+    CLOSE_RELEVANCE,
+    SURENESS_POWER,
+    excerpts_of,
+    relevances,
+    stems,
+)
+from maskproxy.quarantine.embedded.t5 import T5
+from maskproxy.quarantine.embedded.verdicts import decide
+
+# These ask for a judgement of the whole text, so the answer needn't be written in it.
+_JUDGEMENT = re.compile(
+    r"\b(?:sentiment|tone|mood|feel|attitude|opinion|classif|categor|kind|type|label|topic|subject"
+    r"|intent|route|assign|complain|reason|purpose|priority|urgen|sever|verdict|about|overall|describe|best|should|language"
+    r"|what is this|is (?:this|the (?:review|comment|e?mail|message))\b)",
+    re.IGNORECASE,
+)
+_CURRENCIES = {"€": "EUR", "£": "GBP", "$": "USD", "₹": "INR"}
+_GROUP = 12
+_LEAST_SHARE = 0.5
+_LEAST_SHARE_UNWRITTEN = 0.75
+_WRITTEN_WEIGHT = 4
+_QUESTION_FIRST = '{question}\n\nText: "{text}"\n\nOPTIONS:\n'
+_TEXT_FIRST = "{text}\n\nQuestion: {question}\n\nOptions:\n"
+
+
+async def select(model: T5, text: str, question: str, options: Sequence[str]) -> str | None:
+    names = {_in_words(option): option for option in options}
+    if opposites := _as_yes_or_no(question, names):
+        question, yes, no = opposites
+        return {True: yes, False: no, None: None}[await decide(model, text, question)]
+    for symbol, code in _CURRENCIES.items():
+        text = text.replace(symbol, f"{code} ") if code in options else text
+    is_judgement = bool(_JUDGEMENT.search(question))
+    excerpts = excerpts_of(text, f"{question} {' '.join(names)}")
+    # Parts that hold the words of the question or an option speak for the text, if there are any.
+    telling = [
+        each.text for each in excerpts if each.relevance >= excerpts[0].relevance * CLOSE_RELEVANCE
+    ]
+    totals = dict.fromkeys(names, 0.0)
+    weights = 0.0
+    for part in telling:
+        shares = await _shares(model, part, question, list(names))
+        if not is_judgement:
+            shares = _favour_written(shares, part)
+        weight = max(shares.values()) ** SURENESS_POWER
+        weights += weight
+        for name, share in shares.items():
+            totals[name] += share * weight
+    best = max(totals, key=totals.__getitem__)
+    is_grounded = is_judgement or _is_written(best, text)
+    least = _LEAST_SHARE if is_grounded else _LEAST_SHARE_UNWRITTEN
+    return names[best] if totals[best] / weights >= least else None
+
+
+def _as_yes_or_no(question: str, names: dict[str, str]) -> tuple[str, str, str] | None:
+    """A choice of "yes" or "no", or of "X" or "not X", as a question and the two options."""
+    options = {name.lower(): option for name, option in names.items()}
+    if {"yes", "no"} <= options.keys() and len(options) <= 3:
+        return question, options["yes"], options["no"]
+    for name, option in options.items():
+        if options.keys() == {name, f"not {name}"}:
+            asked = (
+                f"Is this {name}?" if _JUDGEMENT.search(question) else f"{question} Is it {name}?"
+            )
+            return asked, option, options[f"not {name}"]
+    return None
+
+
+async def by_letter(
+    model: T5, opening: str, names: Sequence[str], closing: str = ""
+) -> list[float]:
+    """Multiple choice, in both orders, since the model leans toward the first."""
+
+    async def ask(ordered: Sequence[str]) -> list[float]:
+        letters = string.ascii_uppercase
+        offered = zip(letters, filter(None, [*ordered, closing]), strict=False)
+        lines = "".join(f"({letter}) {name}\n" for letter, name in offered)
+        return await model.choose(f"{opening}{lines}Answer:", letters[: len(ordered)])
+
+    forward, backward = await asyncio.gather(ask(names), ask(names[::-1]))
+    return [(one + other) / 2 for one, other in zip(forward, reversed(backward), strict=True)]
+
+
+async def _shares(model: T5, text: str, question: str, names: list[str]) -> dict[str, float]:
+    openings = [
+        each.format(text=text, question=question) for each in (_QUESTION_FIRST, _TEXT_FIRST)
+    ]
+    while len(names) > _GROUP:
+        winners = [name for name in names if _is_written(name, text)][: _GROUP // 2]
+        for heat in itertools.batched(names, _GROUP):
+            shares = await by_letter(model, openings[0], heat)
+            winners.append(heat[shares.index(max(shares))])
+        names = list(dict.fromkeys(winners))
+    first, second = await asyncio.gather(*(by_letter(model, each, names) for each in openings))
+    return {name: (2 * a + b) / 3 for name, a, b in zip(names, first, second, strict=True)}
+
+
+def _favour_written(shares: dict[str, float], text: str) -> dict[str, float]:
+    weights = {
+        name: share * (_WRITTEN_WEIGHT if _is_written(name, text) else 1)
+        for name, share in shares.items()
+    }
+    return {name: weight / sum(weights.values()) for name, weight in weights.items()}
+
+
+def _is_written(name: str, text: str) -> bool:
+    if stems(name):
+        return relevances([text], name) == [1]
+    return bool(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text))
+
+
+def _in_words(option: str) -> str:
+    return option.replace("_", " ").strip() or option
