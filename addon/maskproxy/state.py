@@ -12,6 +12,7 @@ from pydantic import BaseModel
 from maskproxy.settings import variable_for
 
 FORMAT_VERSION = 1
+CA_CERTIFICATE = "mitmproxy-ca-cert.pem"
 
 
 class StateError(Exception):
@@ -30,12 +31,12 @@ class Addresses(BaseModel):
 
     proxy: str = "http://127.0.0.1:8080"
     api: str = "http://127.0.0.1:8081"
+    ca_certificate: Path
 
 
 class State:
     def __init__(self, folder: Path) -> None:
         self.folder = folder.expanduser().absolute()
-        self.ca_certificate = self.folder / "mitmproxy-ca-cert.pem"
         self._addresses = self.folder / "addresses.json"
         try:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -56,7 +57,7 @@ class State:
 
     def addresses(self) -> Addresses:
         if not self._addresses.exists():
-            return Addresses()
+            return Addresses(ca_certificate=self.folder / CA_CERTIFICATE)
         return Addresses.model_validate_json(self._addresses.read_bytes())
 
     def record(self, addresses: Addresses) -> None:

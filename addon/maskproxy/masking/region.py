@@ -5,6 +5,7 @@ import hmac
 import re
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Self
 
 from maskproxy.untrusted import Untrusted
 
@@ -54,6 +55,11 @@ class Regions:
         self.origin = origin
         self._key = key
         self._found: dict[str, Region] = {}
+
+    @classmethod
+    def served(cls, secret: bytes, origin: str) -> Self:
+        """For what the proxy masks. The guard's regions have a key of their own."""
+        return cls(derive_key(secret, "regions", origin), origin)
 
     def add(self, kind: Kind, label: str, content: str, detail: str = "") -> Region:
         message = f"{kind}\0{label}\0{detail}\0{content}".encode("utf-16-le", "surrogatepass")

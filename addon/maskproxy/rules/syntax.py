@@ -13,7 +13,7 @@ _TRAPS = {
     r"\|(?!=)": "has a namespace; use the local name",
     r"#-?\d": 'has an id that starts with a digit; write [id="..."]',
     r"!=": 'uses !=; write :not([name="value"])',
-    r"[\u00a0\u200b\u2018\u2019\u201c\u201d]": "holds a curly quote or a space that CSS doesn't know",
+    r"[\u00a0\u200b\u2018\u2019\u201c\u201d]": "holds a curly quote or an odd space",
 }
 
 

@@ -1,0 +1,24 @@
+"""The commands. Each imports what it needs when it runs, so that the others start quickly."""
+
+import typer
+
+from maskproxy import resources
+from maskproxy.cli.mask import mask
+from maskproxy.cli.run import run
+
+app = typer.Typer(
+    help="Hide the untrusted parts of web pages from AI agents.",
+    no_args_is_help=True,
+    add_completion=False,
+    # A traceback that shows variables would show masked text.
+    pretty_exceptions_enable=False,
+)
+
+
+def addon_path() -> None:
+    """Print the script for: mitmdump -s "$(maskproxy addon-path)"."""
+    print(resources.ADDON_SCRIPT)
+
+
+for command in (run, mask, addon_path):
+    app.command()(command)

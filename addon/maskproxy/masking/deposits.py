@@ -1,0 +1,45 @@
+"""What the guard sends to the vault."""
+
+import json
+
+from maskproxy.masking.refusal import Cause, RefusedError
+from maskproxy.masking.region import PLACEHOLDER, Kind, Region, Regions, derive_key
+from maskproxy.masking.scramble import scramble
+from maskproxy.sites import site_of
+
+
+def guard_key(secret: bytes, origin: str) -> bytes:
+    return derive_key(secret, "guard", origin)
+
+
+def unscramble(body: bytes, secret: bytes, origin: str) -> object:
+    """Another origin's page lacks the key, so what it sends doesn't parse."""
+    try:
+        return json.loads(scramble(body, guard_key(secret, origin)).decode())
+    except (ValueError, RecursionError):
+        raise RefusedError(Cause.BAD_DEPOSIT) from None
+
+
+def read_deposit(sender: tuple[bytes, str], body: bytes) -> list[Region]:
+    """A deposit names no id. Ids follow from content, so it can't replace another region."""
+    secret, origin = sender
+    regions = Regions(guard_key(secret, origin), origin)
+    entries = unscramble(body, secret, origin)
+    for entry in entries if isinstance(entries, list) else [None]:
+        match entry:
+            case [str(kind), str(label), str(detail), str(content)] if _is_valid(
+                kind, label, detail, origin
+            ):
+                regions.add(Kind(kind), label, content, detail)
+            case _:
+                raise RefusedError(Cause.BAD_DEPOSIT)
+    return regions.all()
+
+
+def _is_valid(kind: str, label: str, detail: str, origin: str) -> bool:
+    if kind not in Kind or not PLACEHOLDER.fullmatch(f"[masked {label} {'0' * 12}]"):
+        return False
+    try:
+        return kind != Kind.SITE_LINK or site_of(detail) == site_of(origin)
+    except ValueError:
+        return False

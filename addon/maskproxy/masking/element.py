@@ -1,0 +1,43 @@
+"""What masking needs of an element, whichever parser made it."""
+
+from collections.abc import Hashable, Iterator, Mapping
+from typing import Protocol, Self
+
+
+class Element(Protocol):
+    @property
+    def key(self) -> Hashable:
+        """The same for every wrapper of one element."""
+
+    @property
+    def tag(self) -> str:
+        """The local name, in lower case."""
+
+    @property
+    def parent(self) -> Self | None: ...
+
+    @property
+    def attributes(self) -> dict[str, str]: ...
+
+    @property
+    def is_empty(self) -> bool:
+        """True with no child but white space."""
+
+    def select(self, selector: str) -> list[Self]:
+        """Matches at and below this element. One may appear twice."""
+
+    def described(self) -> Iterator[tuple[Self, Mapping[str, str | None]]]:
+        """The elements at and below this one that have attributes."""
+
+    def markup(self) -> str: ...
+
+    def text(self, separator: str = "") -> str: ...
+
+    def set(self, name: str, value: str) -> None: ...
+
+    def remove(self, name: str) -> None: ...
+
+    def set_text(self, text: str) -> None:
+        """Replace everything inside."""
+
+    def append(self, tag: str) -> Self: ...

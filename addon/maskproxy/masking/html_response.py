@@ -1,0 +1,134 @@
+"""Masks an HTML document or fragment."""
+
+from urllib.parse import urljoin
+
+from frostwork.encoding import resolve_label
+from w3lib.encoding import html_to_unicode
+
+from maskproxy import limits
+from maskproxy.masking import inline_scripts, spills, vocabulary, whole
+from maskproxy.masking.boundaries import decide
+from maskproxy.masking.element import Element
+from maskproxy.masking.html_tree import HtmlElement, HtmlTree, for_lexbor
+from maskproxy.masking.injection import dress
+from maskproxy.masking.job import Job, Masked, Reader
+from maskproxy.masking.masker import Masker, find
+from maskproxy.masking.refusal import Cause, RefusedError
+from maskproxy.masking.region import Kind, Regions
+from maskproxy.masking.repeats import LABEL, Repeats
+from maskproxy.rules.plan import Mask, Source
+
+# Pages in these can't be written back as they came; their forms send UTF-8 in any case.
+_SENT_AS_UTF8 = ("utf-16-le", "utf-16-be", "replacement", "x-user-defined")
+
+
+def mask_html(job: Job, body: bytes) -> Masked:
+    codec, text = html_to_unicode(job.content_type, body, url=job.url)
+    tree = HtmlTree(text, is_document=job.reader is Reader.NAVIGATION)
+    boundaries = decide(job, tree.root, is_page=tree.is_document)
+    masks = boundaries.at(job.url)
+    if boundaries.source is Source.MASK_ALL or _selects_root(tree, masks):
+        if tree.is_document:
+            return whole.as_page(job, text, Kind.MARKUP)
+        return whole.as_fragment(job, text)
+
+    regions = job.new_regions()
+    page = _Page(job, regions, masks, base_of(job.url, tree.root))
+    changed = page.mask(tree)
+    policies = None
+    if tree.is_document and job.reader in (Reader.NAVIGATION, Reader.PLAIN):
+        sealed = inline_scripts.seal(tree) if job.reader is Reader.NAVIGATION else None
+        policies = dress(job, tree, boundaries, regions, page.repeats, sealed)
+    if changed or job.reader is Reader.NAVIGATION or codec in _SENT_AS_UTF8:
+        # The page keeps its charset, which its forms, scripts and style sheets depend on.
+        codec = "utf-8" if codec in _SENT_AS_UTF8 else codec
+        body = tree.serialise().encode(codec, "xmlcharrefreplace")
+    media_type = job.content_type.partition(";")[0].strip().lower() or "text/html"
+    content_type = f"{media_type}; charset={(resolve_label(codec) or codec).lower()}"
+    return Masked(
+        body,
+        content_type,
+        boundaries.source,
+        regions.all(),
+        policies,
+        engines=boundaries.engines,
+        codec=codec,
+    )
+
+
+def base_of(url: str, root: Element) -> str:
+    bases = root.select("head > base[href]")
+    try:
+        return urljoin(url, bases[0].attributes["href"]) if bases else url
+    except ValueError:
+        return url
+
+
+def _selects_root(tree: HtmlTree, masks: list[Mask]) -> bool:
+    whole_selectors = ", ".join(mask.selector for mask in masks if not mask.attributes)
+    first = tree.root.node.css_first(for_lexbor(whole_selectors))
+    return first is not None and first.tag in (("html",) if tree.is_document else ("html", "body"))
+
+
+class _Page:
+    """One response's trees: its own, and those of its `srcdoc` frames."""
+
+    def __init__(self, job: Job, regions: Regions, masks: list[Mask], base: str) -> None:
+        self._job = job
+        self._regions = regions
+        self._masks = masks
+        self._echoes = Repeats.of_values(job.echoes)
+        self.repeats = Repeats(self._echoes.keys)
+        self._masker = Masker(regions, base, self.repeats)
+
+    def mask(self, tree: HtmlTree, depth: int = 0) -> bool:
+        """Says whether the tree changed."""
+        if depth > limits.NESTED_DOCUMENTS:
+            raise RefusedError(Cause.TOO_DEEP)
+        found = [find(scope, self._masks, is_inert=_is_inert(scope)) for scope in tree.scopes]
+        inside = spills.formatting_in([each.element for one in found for each in one.regions])
+        for matches in found:
+            self._masker.mask(matches)
+        tree.find_scopes()
+        spills.strip_spills(tree, inside)
+
+        framed = [self._mask_frames(scope, depth) for scope in tree.scopes]
+        for scope in tree.scopes if self._echoes.keys else ():
+            self._mask_echoes(scope)
+        changed = any(found) or any(framed) or bool(self._echoes.keys)
+        for scope in tree.scopes if changed else ():
+            self._masker.mask_what_repeats(scope, vocabulary.METADATA)
+        named = [script for matches in found for script in matches.scripts]
+        if self._job.reader is Reader.PLAIN or depth:
+            for scope in tree.scopes:
+                inline_scripts.drop_repeating(scope, named, self.repeats)
+            return changed or bool(named)
+        return changed
+
+    def _mask_frames(self, scope: Element, depth: int) -> bool:
+        changed = False
+        for frame in scope.select("iframe[srcdoc]"):
+            attributes = frame.attributes
+            inner = HtmlTree(attributes["srcdoc"], is_document=True)
+            is_region = attributes["srcdoc"].endswith(f" {attributes.get('data-masked')}]")
+            if not is_region and self.mask(inner, depth + 1):
+                frame.set("srcdoc", inner.serialise())
+                changed = True
+        return changed
+
+    def _mask_echoes(self, scope: HtmlElement) -> None:
+        def placeholder(text: str) -> str:
+            return self._regions.add(Kind.VALUE, LABEL, text).placeholder
+
+        for node in list(scope.node.traverse(include_text=True)):
+            text = node.text_content
+            if text and node.parent is not None and node.parent.tag not in ("script", "style"):
+                masked = self._echoes.replace(text, placeholder)
+                if masked != text:
+                    node.replace_with(masked)
+
+
+def _is_inert(scope: Element) -> bool:
+    """A template's content, unless it is a shadow root."""
+    holder = scope.parent
+    return holder is not None and "shadowrootmode" not in holder.attributes

@@ -1,0 +1,103 @@
+"""Puts the guard and the placeholders' style into a document, and lets them through its CSP."""
+
+import base64
+import json
+import secrets
+from dataclasses import asdict
+
+from maskproxy import limits
+from maskproxy.masking import csp, vocabulary
+from maskproxy.masking.boundaries import Boundaries
+from maskproxy.masking.bundle import guard_source
+from maskproxy.masking.deposits import guard_key
+from maskproxy.masking.html_tree import HtmlTree
+from maskproxy.masking.inline_scripts import GUARD_GLOBAL, Sealed
+from maskproxy.masking.job import Job
+from maskproxy.masking.region import Regions
+from maskproxy.masking.repeats import Repeats
+from maskproxy.masking.scramble import scramble
+from maskproxy.masking.xml_tree import XmlTree
+from maskproxy.sites import site_of
+
+# The script of a `srcdoc` frame, which asks its parent's guard to protect and fill it.
+FRAME_SCRIPT = f"parent.{GUARD_GLOBAL}(window)"
+
+_VOCABULARY = json.dumps(
+    {
+        "reservedPath": vocabulary.RESERVED_PATH,
+        "markers": vocabulary.OWNER_MARKERS,
+        "keptAttributes": vocabulary.KEPT_ATTRIBUTES,
+        "wordless": vocabulary.WORDLESS,
+        "textInputs": vocabulary.TEXT_INPUTS,
+        "metadata": [asdict(mask) for mask in vocabulary.METADATA],
+        "repeatMin": vocabulary.REPEAT_MIN_CHARS,
+        "repeatKey": vocabulary.REPEAT_KEY_CHARS,
+        "spokenAttributes": vocabulary.SPOKEN_ATTRIBUTES,
+        "workingAttributes": vocabulary.WORKING_ATTRIBUTES,
+        "workingValue": vocabulary.WORKING_VALUE,
+        "controls": vocabulary.CONTROLS,
+        "controlRoles": vocabulary.CONTROL_ROLES,
+        "controlLabel": vocabulary.CONTROL_LABEL,
+        "style": vocabulary.PLACEHOLDER_STYLE,
+        "frameScript": FRAME_SCRIPT,
+        "linksPerRegion": limits.LINKS_PER_REGION,
+    }
+)
+
+
+def dress(
+    job: Job,
+    tree: HtmlTree | XmlTree,
+    boundaries: Boundaries,
+    regions: Regions,
+    repeats: Repeats,
+    sealed: Sealed | None,
+) -> tuple[str, ...]:
+    """Gives the job's policies, amended. With no `sealed` scripts, there is no guard."""
+    needs = csp.Needs(styles=[vocabulary.PLACEHOLDER_STYLE] if regions else [])
+    if sealed is not None:
+        # Unguessable, so that the page can't make a policy under the name that we allow.
+        policy_name = f"maskproxy-{secrets.token_hex(8)}"
+        guard = _guard(job, boundaries, regions, repeats, sealed, policy_name)
+        tree.prepend_to_head("script", guard)
+        needs = csp.Needs(
+            scripts=[guard, FRAME_SCRIPT],
+            styles=needs.styles,
+            stubs=sealed.stubs,
+            connect=_reserved_source(job.origin),
+            trusted_types_policy=policy_name,
+        )
+        for meta in tree.root.select('meta[http-equiv="content-security-policy" i][content]'):
+            meta.set("content", csp.amend(meta.attributes["content"], needs))
+    if regions:
+        tree.prepend_to_head("style", vocabulary.PLACEHOLDER_STYLE)
+    return tuple(csp.amend(policy, needs) for policy in job.policies)
+
+
+def _reserved_source(origin: str) -> str:
+    # A source can't spell an IPv6 address or an underscore.
+    return "'self'" if "[" in origin or "_" in origin else origin + vocabulary.RESERVED_PATH
+
+
+def _guard(
+    job: Job,
+    boundaries: Boundaries,
+    regions: Regions,
+    repeats: Repeats,
+    sealed: Sealed,
+    policy_name: str,
+) -> str:
+    """The settings are inside the script, so that the hash in the CSP covers them too."""
+    key = guard_key(job.secret, job.origin)
+    page = {
+        "origin": job.origin,
+        "site": site_of(job.url),
+        "embedders": job.plan.embedders,
+        "masks": [asdict(mask) for mask in boundaries.masks],
+        "placeholders": [region.placeholder for region in regions.all()],
+        "repeats": list(repeats.keys),
+        "scripts": sealed.texts,
+        "policyName": policy_name,
+    }
+    packed = base64.b64encode(key + scramble(json.dumps(page, ensure_ascii=False).encode(), key))
+    return f'(function(VOCABULARY,PACKED){{{guard_source()}}})({_VOCABULARY},"{packed.decode()}")'

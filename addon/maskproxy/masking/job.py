@@ -1,0 +1,78 @@
+"""What a worker is given, and what it gives back."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from selectolax.lexbor import LexborNode
+
+from maskproxy.masking.region import Region, Regions
+from maskproxy.rules.plan import Mask, Plan, Source
+from maskproxy.sites import origin_of
+from maskproxy.untrusted import Untrusted
+
+
+class Reader(Enum):
+    """Who asked for the response."""
+
+    # A browser will show it, in a tab or a frame. It gets the guard.
+    NAVIGATION = auto()
+    # A page fetched it. Whatever it puts in the DOM passes that page's guard.
+    PAGE = auto()
+    # A page loads it as an image, a script, a style sheet, a font or media.
+    ASSET = auto()
+    # Not a browser. It reads the bytes, and runs no script.
+    PLAIN = auto()
+
+
+class Format(Enum):
+    HTML = auto()
+    XML = auto()
+    JSON = auto()
+    TEXT = auto()
+    # No usable type: a browser would decide from the first bytes.
+    UNKNOWN = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    url: str
+    format: Format
+    plan: Plan
+    secret: bytes = field(repr=False)
+    reader: Reader = Reader.PLAIN
+    content_type: str = ""
+    # The values of the response's CSP headers, enforced and report-only.
+    policies: tuple[str, ...] = ()
+    # It is in a frame of another site's page, and no rule trusts that.
+    foreign_frame: bool = False
+    # Values that were restored into the request. The response must not show them.
+    echoes: tuple[Untrusted, ...] = ()
+
+    @property
+    def origin(self) -> str:
+        return origin_of(self.url)
+
+    def new_regions(self) -> Regions:
+        return Regions.served(self.secret, self.origin)
+
+
+@dataclass(frozen=True, slots=True)
+class Masked:
+    body: bytes = field(repr=False)
+    content_type: str
+    source: Source
+    regions: list[Region] = field(default_factory=list)
+    # The job's policies, amended, in the same order.
+    policies: tuple[str, ...] | None = None
+    # A policy to add to them.
+    added_policy: str = ""
+    # Engines whose fingerprint was in the page's head.
+    engines: tuple[str, ...] = ()
+    inferred: tuple[Mask, ...] = ()
+    # The codec that the page's forms will send text in.
+    codec: str = "utf-8"
+
+
+# Finds the boundaries of a page that nobody declared. None means that it can't tell.
+type Infer = Callable[[LexborNode], tuple[Mask, ...] | None]

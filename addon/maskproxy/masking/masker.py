@@ -1,0 +1,174 @@
+"""Applies rules to a tree: finds the regions, then masks them and whatever repeats them."""
+
+import re
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from maskproxy.masking import vocabulary
+from maskproxy.masking.blanking import Blanker
+from maskproxy.masking.element import Element
+from maskproxy.masking.region import Regions
+from maskproxy.masking.repeats import Repeats, mask_repeats
+from maskproxy.rules.plan import Mask
+
+MARKERS = Mask(vocabulary.OWNER_MARKERS, vocabulary.DEFAULT_LABEL)
+
+# A template that holds no text, and only these attributes, is the site's form for later content.
+_SKELETON = re.compile(
+    r"""(?:\s|</?[a-z][a-z0-9]{0,9}"""
+    r"""(?:\ (?:(?:class|slot|part|role|type|data-untrusted|data-tag-name|data-field|data-slot)"""
+    r"""="[\w\ -]*"|[\w-]+=""))*>)*+"""
+)
+
+
+@dataclass(frozen=True, slots=True)
+class _Surroundings:
+    in_region: bool = False
+    in_form: bool = False
+    link: Element | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    element: Element
+    mask: Mask
+    around: _Surroundings
+
+
+@dataclass(slots=True)
+class Matches:
+    """What the rules select in one scope. All is found before anything changes."""
+
+    regions: list[Match]
+    attributes: list[Match]
+    # A script is no region: its text is hidden while the page still runs it.
+    scripts: list[Element]
+
+    def __bool__(self) -> bool:
+        return bool(self.regions or self.attributes)
+
+
+def find(scope: Element, masks: Iterable[Mask], *, is_inert: bool = False) -> Matches:
+    """Only outermost matches count, so that nothing inside a region can shape its placeholder."""
+    selected: dict[Hashable, tuple[Element, Mask]] = {}
+    by_attribute: list[tuple[Element, Mask]] = []
+    for element, mask in ((each, one) for one in masks for each in scope.select(one.selector)):
+        if mask.attributes:
+            by_attribute.append((element, mask))
+        elif (first := selected.get(element.key)) is None:
+            selected[element.key] = element, _labelled(element, mask)
+        elif mask.follow_links or mask.restore:
+            selected[element.key] = element, _joined(first[1], mask)
+
+    known: dict[Hashable, _Surroundings] = {}
+    matches = Matches([], [], [])
+    for element, mask in selected.values():
+        around = _surroundings(element, selected, known)
+        if around.in_region or (is_inert and _SKELETON.fullmatch(element.markup())):
+            continue
+        if element.tag == "script":
+            matches.scripts.append(element)
+        else:
+            matches.regions.append(Match(element, mask, around))
+    for element, mask in by_attribute:
+        if not (around := _surroundings(element, selected, known)).in_region:
+            matches.attributes.append(Match(element, mask, around))
+    return matches
+
+
+class Masker:
+    """Masks the scopes of one response."""
+
+    def __init__(self, regions: Regions, base: str, repeats: Repeats) -> None:
+        self.repeats = repeats
+        self._regions = regions
+        self._blanker = Blanker(regions, base)
+        self._links_hidden: set[Hashable] = set()
+
+    def mask(self, matches: Matches) -> None:
+        later = self._mask_attributes(matches)
+        for match in matches.regions:
+            element, link = match.element, match.around.link
+            self.repeats.add(element.text("\0").split("\0"))
+            self.repeats.add([element.text(), *_own_words(element)])
+            if link is not None and link.key not in self._links_hidden:
+                self._links_hidden.add(link.key)
+                self._blanker.hide_address(link, by_template=True)
+            self._blanker.blank(
+                element, match.mask, in_link=link is not None, in_form=match.around.in_form
+            )
+        for element, name, placeholder in later:
+            element.set(name, placeholder)
+
+    def mask_what_repeats(self, scope: Element, metadata: Iterable[Mask]) -> None:
+        found = find(scope, metadata)
+        for match in found.regions:
+            self._blanker.blank(match.element, match.mask, in_link=True, in_form=False)
+        for match in found.attributes:
+            if "data-masked" not in match.element.attributes:
+                self._blanker.mask_attributes(match.element, match.mask)
+        if self.repeats.keys:
+            mask_repeats(scope, self.repeats, self._regions, self._blanker)
+
+    def _mask_attributes(self, matches: Matches) -> list[tuple[Element, str, str]]:
+        """Gives the placeholders to put back once a region's own element has been stripped."""
+        regions = {match.element.key for match in matches.regions}
+        done: set[tuple[Hashable, str]] = set()
+        later: list[tuple[Element, str, str]] = []
+        for match in matches.attributes:
+            element = match.element
+            names = [name for name in match.mask.attributes if (element.key, name) not in done]
+            done.update((element.key, name) for name in names)
+            if element.key in regions:  # the region deals with these two
+                names = [name for name in names if name not in ("value", "href")]
+            mask = replace(match.mask, attributes=tuple(names))
+            self.repeats.add(self._blanker.mask_attributes(element, mask))
+            if element.key in regions:
+                later += [
+                    (element, *pair) for pair in element.attributes.items() if pair[0] in names
+                ]
+        return later
+
+
+def _own_words(element: Element) -> Sequence[str]:
+    if element.tag not in ("input", "img"):
+        return ()
+    attributes = element.attributes
+    return attributes.get("value", ""), attributes.get("alt", "")
+
+
+def _labelled(element: Element, mask: Mask) -> Mask:
+    if mask is not MARKERS:
+        return mask
+    name = element.attributes.get("data-tag-name", "").lower()
+    label = re.sub("[^a-z0-9]+", "-", name).strip("-")[:32]
+    return replace(mask, label=label) if label else mask
+
+
+def _joined(first: Mask, other: Mask) -> Mask:
+    follow, restore = first.follow_links or other.follow_links, first.restore or other.restore
+    return replace(first, follow_links=follow, restore=restore)
+
+
+def _surroundings(
+    element: Element,
+    selected: dict[Hashable, tuple[Element, Mask]],
+    known: dict[Hashable, _Surroundings],
+) -> _Surroundings:
+    """`known` holds what surrounds each visited element's children, so none is read twice."""
+    unknown = []
+    ancestor = element.parent
+    while ancestor is not None and ancestor.key not in known:
+        unknown.append(ancestor)
+        ancestor = ancestor.parent
+    around = _Surroundings() if ancestor is None else known[ancestor.key]
+    for ancestor in reversed(unknown):
+        tag = ancestor.tag
+        if ancestor.key in selected:
+            around = replace(around, in_region=True)
+        elif tag == "form":
+            around = replace(around, in_form=True)
+        elif tag == "a":
+            around = replace(around, link=ancestor)
+        known[ancestor.key] = around
+    return around

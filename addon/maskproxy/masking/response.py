@@ -1,0 +1,90 @@
+"""The entry to masking: one buffered response in, its masked form out."""
+
+import json
+import re
+from dataclasses import replace
+
+from w3lib.encoding import html_to_unicode
+
+from maskproxy.masking import whole
+from maskproxy.masking.boundaries import source_for
+from maskproxy.masking.html_response import mask_html
+from maskproxy.masking.job import Format, Job, Masked, Reader
+from maskproxy.masking.json_values import mask_json
+from maskproxy.masking.refusal import Cause, RefusedError
+from maskproxy.masking.region import Kind
+from maskproxy.masking.repeats import LABEL, Repeats
+from maskproxy.masking.xml_response import mask_xml
+from maskproxy.rules.plan import Source
+
+_LEADING = b"\xef\xbb\xbf\xff\xfe\0\t\n\f\r "
+_BINARY = re.compile(rb"[\x00-\x08\x0b\x0e-\x1a\x1c-\x1f]")
+
+
+def mask_response(job: Job, body: bytes) -> Masked:
+    """`body` has no content coding left. Raises RefusedError for what can't be masked."""
+    job = _sniffed(job, body)
+    match job.format:
+        case Format.HTML:
+            return mask_html(job, body)
+        case Format.XML:
+            return mask_xml(job, body)
+        case Format.JSON | Format.TEXT:
+            return _mask_data(job, body)
+        case Format.UNKNOWN if job.reader is Reader.NAVIGATION and not job.plan.trusted_path:
+            raise RefusedError(Cause.UNMASKABLE)
+        case Format.UNKNOWN:
+            return Masked(body, job.content_type or "application/octet-stream", Source.MARKERS)
+
+
+def _sniffed(job: Job, body: bytes) -> Job:
+    """Settle the format. The response is then sent with that type, so no browser can differ."""
+    start = body[:4096].lstrip(_LEADING)
+    if job.format is Format.UNKNOWN:
+        if start.startswith(b"<?xml") and not re.search(rb"(?i)<html", start):
+            return replace(job, format=Format.XML, content_type="application/xml")
+        if start.startswith(b"<") or not start:
+            charset = job.content_type.partition(";")[2]
+            return replace(job, format=Format.HTML, content_type=f"text/html;{charset}")
+        if not _BINARY.search(start):
+            return replace(job, format=Format.TEXT, content_type=job.content_type or "text/plain")
+    # Servers call everything HTML unless told otherwise. Rewriting would break data and scripts.
+    elif job.format is Format.HTML and not start.startswith(b"<"):
+        if job.reader is Reader.ASSET:
+            return replace(job, format=Format.UNKNOWN)
+        is_read_as_data = job.reader is Reader.PAGE or (
+            job.reader is Reader.PLAIN and job.plan.json_masks
+        )
+        if is_read_as_data and _is_json(body):
+            return replace(job, format=Format.JSON)
+    return job
+
+
+def _is_json(body: bytes) -> bool:
+    try:
+        return isinstance(json.loads(body), dict | list)
+    except (ValueError, RecursionError):
+        return False
+
+
+def _mask_data(job: Job, body: bytes) -> Masked:
+    plan = job.plan
+    # Pages read JSON as UTF-8 whatever it holds, and a "<meta" in it must not change that.
+    declared = job.content_type if "charset" in job.content_type.lower() else ";charset=utf-8"
+    text = html_to_unicode(declared, body)[1]
+    if job.reader is Reader.NAVIGATION and (job.foreign_frame or not plan.trusted_path):
+        seen = any(engine.seen and engine.complete for engine in plan.engines)
+        source_for(job, plan.covered_by or (Source.BUNDLED if seen else None))
+        return whole.as_page(job, text, Kind.TEXT, is_file=True)
+
+    regions = job.new_regions()
+    echoes = Repeats.of_values(job.echoes)
+    if text.strip() and (plan.json_masks or (echoes.keys and _is_json(body))):
+        text = mask_json(text, plan.json_masks, regions, echoes)
+    elif echoes.keys:
+        text = echoes.replace(text, lambda echo: regions.add(Kind.VALUE, LABEL, echo).placeholder)
+    source = plan.covered_by or Source.BUNDLED
+    if not regions:
+        return Masked(body, job.content_type, source)
+    content_type = f"{job.content_type.partition(';')[0]}; charset=utf-8"
+    return Masked(text.encode("utf-8", "replace"), content_type, source, regions.all())

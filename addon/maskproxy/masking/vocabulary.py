@@ -1,0 +1,134 @@
+"""What may stay on a page, as data. The guard is given the same lists, so both layers agree.
+
+Each regular expression is written to mean the same in Python and in JavaScript.
+"""
+
+from maskproxy.rules.plan import Mask
+
+RESERVED_PATH = "/.maskproxy/"
+LINK_PATH = RESERVED_PATH + "link/"
+
+OWNER_MARKERS = (
+    '[data-untrusted]:not([data-untrusted="false"]), '
+    '[data-untrusted-element]:not([data-trusted="true"])'
+)
+DEFAULT_LABEL = "content"
+
+_ANY = r"[\s\S]*"
+_NUMBER_OR_FLAG = r"|true|false|[-+]?[\d.,: ]{1,24}(?:px|em|%)?"
+_OPAQUE_ID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{24,64}"
+WORDLESS = f"{_NUMBER_OR_FLAG}|{_OPAQUE_ID}"
+_ADDRESS = r"(?:/(?!/)|#|\.)[^\s\"'<>]*"
+_WORDLESS_STYLE = (
+    r"(?:[-\s\d.,;%()/!]|#[0-9a-f]{3,8}(?![0-9a-f])|(?<![^;\s])[a-z][a-z-]{1,23}\s*:"
+    r"|(?:px|r?em|v[wh]|fr|rgba?|hsla?|translate(?:[xy]|3d)?|calc|none|auto|block|flex|grid|inline"
+    r"|hidden|visible|absolute|relative|fixed|pointer|pre|wrap|nowrap|solid|bold|center|left|right"
+    r"|important)(?![a-z])){0,400}"
+)
+# Code whose strings, if it has any, are only numbers or addresses.
+_WORDLESS_CODE = r"(?:[^\"'`/]|'(?:\d*|[/#][^\s']*)'|\"(?:\d*|[/#][^\s\"]*)\"){0,400}"
+
+# A region's own element is the template's, and keeps what layout and scripts need. The first
+# pattern that matches an attribute's name says which values may stay.
+KEPT_ATTRIBUTES = (
+    (
+        "class|id|slot|part|is|role|type|for|form|lang|dir|hidden|tabindex|contenteditable"
+        "|disabled|readonly|required|checked|selected|multiple|open|target|rel|method|enctype"
+        "|sandbox|autocomplete|align|valign|scope|itemprop|itemscope|itemtype|property|popover"
+        "|viewbox|transform|fill|text-anchor|font-size|aria-(?:labelledby|describedby|controls)"
+        "|data-test-?id|data-(?:un)?trusted(?:-element)?|data-(?:bs-)?toggle|data-controller"
+        "|(?:data-)?hx-(?:swap|swap-oob|trigger|target|select|ext|indicator)",
+        _ANY,
+    ),
+    ("data-tag-name", "[a-z0-9_-]{1,32}"),
+    ("style", _WORDLESS_STYLE),
+    ("data-action", rf"{_ADDRESS}|(?:\s*[\w.:@-]*>?[\w-]+#\w+)(?:\s+[\w.:@-]*>?[\w-]+#\w+)*"),
+    ("on[a-z]+|@.+|(?:[xv]-on|hx-on):.+", _WORDLESS_CODE),
+    (
+        "(?:form)?action|(?:data-)?hx-(?:get|post|put|patch|delete|push-url)"
+        "|data-(?:.*-)?(?:url|href|link|target|modal)",
+        f"{_ADDRESS}|{WORDLESS}",
+    ),
+    ("title|alt|label|placeholder|content|aria-(?:label|description|valuetext)|src.*|pattern", ""),
+    (".*", WORDLESS),
+)
+
+FIELDS = ("input", "textarea", "select", "button")
+# Input types whose value can hold a placeholder. The others would blank it, or refuse to submit.
+TEXT_INPUTS = "|text|search|tel|password|hidden|checkbox|radio|submit|button|reset|file|image"
+# Elements that show something other than their children.
+MEDIA = ("img", "image", "video", "audio", "canvas", "object", "embed", "svg", "iframe", "frame")
+
+# Where sites describe a page, and so repeat its user text.
+_DESCRIPTIVE = ", ".join(
+    [
+        *(
+            f'meta[{key}{test}"{name}" i]'
+            for key in ("name", "property")
+            for test, names in (
+                ("^=", ("og:", "twitter:", "article:", "profile:", "dc", "citation_", "parsely-")),
+                ("*=", ("description", "title", "keywords", "author")),
+                ("=", ("subject", "abstract", "summary")),
+            )
+            for name in names
+        ),
+        "head meta[itemprop]",
+    ]
+)
+METADATA = (
+    Mask("title:not(svg title)", "title"),
+    Mask(_DESCRIPTIVE, "metadata", attributes=("content",)),
+    Mask('link[title]:not([rel~="stylesheet" i])', "metadata", attributes=("title",)),
+)
+
+# Repeats: text from a region that the site also put in an attribute elsewhere.
+REPEAT_MIN_CHARS = 6
+# Text of this length is known by its start, so that a repeat that the site cut short is found.
+REPEAT_KEY_CHARS = 20
+SPOKEN_ATTRIBUTES = (
+    "title|alt|label|placeholder|summary|abbr|download"
+    "|aria-(?:label|description|placeholder|valuetext|roledescription|braillelabel)"
+)
+# Attributes that make the page work. An author who guesses one must not be able to break it.
+WORKING_ATTRIBUTES = (
+    "class|id|name|type|for|form|role|rel|href|xlink:href|src|srcset|srcdoc|sizes|media|action"
+    "|formaction|method|enctype|target|lang|dir|slot|part|is|style|nonce|integrity|crossorigin"
+    "|autocomplete|accept.*|pattern|charset|http-equiv|property|item.*|sandbox|allow|loading"
+    "|decoding|referrerpolicy|shadowroot.*|xmlns.*|d|points|viewbox|transform|fill.*|stroke.*"
+    "|aria-.*|on[a-z]+|[@:].*|[xv]-.*|(?:data-)?hx-(?!vals|confirm).*|data-mask(?:ed|proxy).*"
+)
+# In any other attribute, a value like these is the site's keyword or address.
+WORKING_VALUE = rf"[a-z][a-zA-Z_:#>.-]{{0,31}}|{_ADDRESS}|https?://\S*|{WORDLESS}"
+CONTROLS = (
+    "button|input|select|textarea|option|optgroup|summary|label|form|nav|search|dialog|fieldset"
+)
+CONTROL_ROLES = (
+    "button|link|menu.*|tab|tablist|checkbox|radio|switch|search.*|navigation|textbox|combobox"
+    "|dialog|toolbar"
+)
+# How a site words a control. A page's author can type the same words.
+CONTROL_LABEL = r"(?:[^\s\d_:;=<>\[\]{}]{1,20}(?: |$)){1,6}"
+
+PLACEHOLDER_STYLE = (
+    "@layer maskproxy{"
+    "[data-masked]{background:#80808024!important;border-radius:4px;outline:1px dashed #80808099;"
+    "outline-offset:-1px;overflow-wrap:anywhere;list-style-image:none!important;"
+    "-webkit-box-decoration-break:clone}"
+    ":is(span,a,b,strong,em,time,cite)[data-masked]{padding-inline:.25em}"
+    ":is(div,p,section,article,blockquote)[data-masked]{padding:.15em .4em}"
+    "img[data-masked]{content:linear-gradient(#80808040,#80808040)!important;"
+    "min-width:1em;min-height:1em}"
+    ":is(canvas,video,object,embed)[data-masked]{filter:contrast(0) opacity(.3)!important}"
+    ":is([data-masked],[data-maskproxy-empty])::before,"
+    ":is([data-masked],[data-maskproxy-empty])::after,"
+    ":is([data-masked],[data-maskproxy-empty])::marker,"
+    ":is([data-masked],[data-maskproxy-empty]) ::before,"
+    ":is([data-masked],[data-maskproxy-empty]) ::after{content:none!important}"
+    "[data-masked] :not(tbody,tr,td,th,text,option,input,textarea,select,button,a[href])"
+    "{display:contents!important}"
+    "[data-masked] :is(img,video,audio,canvas,svg,object,embed,iframe,details,dialog)"
+    "{display:none!important}"
+    f'[data-masked] a[href*="{LINK_PATH}"]::after'
+    '{content:"\\a0\\2197" / ""!important}'
+    "}"
+)

@@ -1,0 +1,139 @@
+"""XHTML, SVG, RSS and Atom. Selectors match by local name, and nothing is fetched or expanded."""
+
+import html.entities
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+
+import cssselect
+from cssselect.parser import Element as TypeSelector
+from cssselect.xpath import XPathExpr
+from lxml import etree
+
+from maskproxy.masking.refusal import Cause, RefusedError
+
+XHTML = "http://www.w3.org/1999/xhtml"
+
+_DECLARATION = re.compile(r"\A\s*<\?xml\s[^>]*\?>")
+_NAMED_REFERENCE = re.compile(r"<!\[CDATA\[.*?\]\]>|&(\w+;)", re.DOTALL)
+_LOWER = "translate(local-name(), 'ABCDEFGHIJKLMNOPQRSTUVWXYZ', 'abcdefghijklmnopqrstuvwxyz')"
+
+
+class _LocalNames(cssselect.GenericTranslator):
+    def xpath_element(self, selector: TypeSelector) -> XPathExpr:
+        expression = XPathExpr(element="*")
+        if selector.element:
+            name = selector.element.rpartition(":")[2].lower()
+            expression.add_condition(f"{_LOWER} = {self.xpath_literal(name)}")
+        return expression
+
+
+@lru_cache(maxsize=1024)
+def _compile(selector: str) -> list[etree.XPath]:
+    # One at a time: libxml2 has a depth limit that a long union passes.
+    translator = _LocalNames()
+    return [etree.XPath(translator.selector_to_xpath(one)) for one in cssselect.parse(selector)]
+
+
+@dataclass(slots=True)
+class XmlElement:
+    node: etree._Element
+
+    @property
+    def key(self) -> etree._Element:
+        return self.node
+
+    @property
+    def tag(self) -> str:
+        return etree.QName(self.node).localname.lower()
+
+    @property
+    def parent(self) -> "XmlElement | None":
+        parent = self.node.getparent()
+        return None if parent is None else XmlElement(parent)
+
+    @property
+    def attributes(self) -> dict[str, str]:
+        return dict(self.node.attrib)
+
+    @property
+    def is_empty(self) -> bool:
+        return len(self.node) == 0 and not (self.node.text or "").strip()
+
+    def select(self, selector: str) -> list["XmlElement"]:
+        return [XmlElement(node) for path in _compile(selector) for node in path(self.node)]
+
+    def described(self) -> Iterator[tuple["XmlElement", Mapping[str, str | None]]]:
+        for node in self.node.iter(etree.Element):
+            if node.attrib:
+                yield XmlElement(node), dict(node.attrib)
+
+    def markup(self) -> str:
+        if len(self.node) == 0 and self.tag in ("description", "encoded", "content", "summary"):
+            return self.node.text or ""  # a feed's entry holds its HTML as text
+        return etree.tostring(self.node, encoding="unicode", with_tail=False)
+
+    def text(self, separator: str = "") -> str:
+        return separator.join(self.node.itertext())
+
+    def set(self, name: str, value: str) -> None:
+        self.node.set(name, value)
+
+    def remove(self, name: str) -> None:
+        del self.node.attrib[name]
+
+    def set_text(self, text: str) -> None:
+        del self.node[:]
+        self.node.text = text
+
+    def append(self, tag: str) -> "XmlElement":
+        name = etree.QName(etree.QName(self.node).namespace, tag)
+        return XmlElement(etree.SubElement(self.node, name))
+
+
+class XmlTree:
+    def __init__(self, text: str) -> None:
+        parser = etree.XMLParser(
+            resolve_entities=False, no_network=True, load_dtd=False, huge_tree=True
+        )
+        try:
+            root = etree.fromstring(_numeric_references(_DECLARATION.sub("", text)), parser)
+        except etree.XMLSyntaxError:
+            raise RefusedError(Cause.BAD_XML) from None
+        # A browser would expand the entity, whose text is outside every region.
+        if next(root.iter(etree.Entity), None) is not None:
+            raise RefusedError(Cause.BAD_XML)
+        self.root = XmlElement(root)
+        self.scopes = [self.root]
+        self.is_xhtml = etree.QName(root).namespace == XHTML
+
+    def prepend_to_head(self, tag: str, text: str) -> None:
+        root = self.root.node
+        has_head = len(root) and root[0].tag == f"{{{XHTML}}}head"
+        holder = XmlElement(root[0]) if has_head else self.root
+        element = holder.append(tag)
+        element.set_text(text)
+        holder.node.insert(0, element.node)
+
+    def serialise(self) -> str:
+        root = self.root.node
+        info = root.getroottree().docinfo
+        # Without its internal subset, and without instructions to run a transform on it.
+        before = [
+            etree.tostring(node, encoding="unicode")
+            for node in reversed(list(root.itersiblings(preceding=True)))
+            if isinstance(node, etree._ProcessingInstruction) and node.get("type") == "text/css"
+        ]
+        body = etree.tostring(root, encoding="unicode")
+        return "".join(['<?xml version="1.0" encoding="UTF-8"?>\n', info.doctype, *before, body])
+
+
+def _numeric_references(text: str) -> str:
+    """Browsers know `&nbsp;` and the like in XHTML without reading its DTD."""
+
+    def numeric(match: re.Match[str]) -> str:
+        characters = html.entities.html5.get(match[1] or "")
+        return "".join(f"&#{ord(each)};" for each in characters) if characters else match[0]
+
+    return _NAMED_REFERENCE.sub(numeric, text)

@@ -1,0 +1,120 @@
+"""The addon: starts and stops everything."""
+
+import asyncio
+import logging
+import os
+import sys
+from collections.abc import Awaitable, Callable
+from contextlib import AbstractAsyncContextManager
+from pathlib import Path
+from typing import NoReturn
+
+from mitmproxy import addonmanager, ctx, exceptions
+
+from maskproxy import limits
+from maskproxy.masking.job import Format, Job
+from maskproxy.masking.refusal import RefusedError
+from maskproxy.masking.response import mask_response
+from maskproxy.proxy import layers, options
+from maskproxy.proxy.hooks import Hooks
+from maskproxy.proxy.workers import Workers
+from maskproxy.rules.files import RuleError
+from maskproxy.rules.plan import Plan
+from maskproxy.services import Services, open_services
+from maskproxy.settings import Settings
+from maskproxy.state import CA_CERTIFICATE, Addresses, StateError
+
+logger = logging.getLogger(__name__)
+
+type Probe = Callable[[], Awaitable[bool]]
+# Serves the API for as long as it is entered, and sets `api_port`. Raises OSError if it can't.
+type Surface = Callable[[Services, Probe], AbstractAsyncContextManager[None]]
+
+
+class MaskProxy:
+    name = "maskproxy"
+
+    def __init__(self, surface: Surface, settings: Settings | None = None) -> None:
+        """With no `settings`, they come from mitmdump's options."""
+        self.addons: list[Hooks] = []
+        self._surface = surface
+        self._settings = settings
+        self._started: tuple[Services, Workers] | None = None
+        self._serving: asyncio.Task[None] | None = None
+
+    def load(self, loader: addonmanager.Loader) -> None:
+        options.declare(loader)
+        layers.install()
+
+    def configure(self, updated: set[str]) -> None:
+        if self._started is not None:
+            options.check(ctx.options)
+            return
+        # Under mitmdump an error here would leave a bare proxy running, so it ends the process.
+        try:
+            if ctx.options.deferred.keys() & ctx.options.keys():
+                return  # `--set` has more for us
+            services = open_services(self._settings or options.read_settings(ctx.options))
+            workers = Workers()
+            self._started = services, workers
+            self.addons.append(Hooks(services, workers))
+            options.apply(ctx.options, services.settings, services.state)
+        except (exceptions.OptionsError, RuleError, StateError) as error:
+            _stop_process(str(error))
+
+    def running(self) -> None:
+        if self._started is None:
+            _stop_process("the addon was not configured")
+        self._serving = asyncio.create_task(self._serve(*self._started))
+
+    def done(self) -> None:
+        if ctx.master.addons.get(self.name) is not self:
+            _stop_process("the addon was unloaded, and the proxy must not run without it")
+        if self._serving:
+            self._serving.cancel()
+
+    async def _serve(self, services: Services, workers: Workers) -> None:
+        async def can_mask() -> bool:
+            job = Job("http://health.invalid/", Format.HTML, Plan(), services.secret)
+            try:
+                return bool((await workers.run(mask_response, job, b"<p>probe")).regions)
+            except RefusedError:
+                return False
+
+        try:
+            warm_up = asyncio.create_task(can_mask())
+            async with self._surface(services, can_mask):
+                await warm_up
+                _announce(services)
+                await _follow_rule_files(services)
+        except OSError as error:
+            _stop_process(str(error))
+        finally:
+            await workers.close()
+            ctx.master.shutdown()
+
+
+def _announce(services: Services) -> None:
+    host, port = ctx.master.addons.get("proxyserver").listen_addrs()[0][:2]
+    host = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
+    addresses = Addresses(
+        proxy=f"http://{host}:{port}",
+        api=f"http://{host}:{services.api_port}",
+        ca_certificate=Path(ctx.options.confdir).expanduser() / CA_CERTIFICATE,
+    )
+    services.state.record(addresses)
+    logger.info("Proxy on %s, API on %s", addresses.proxy, addresses.api)
+    logger.info("The CA and the tokens are in %s", services.state.folder)
+
+
+async def _follow_rule_files(services: Services) -> None:
+    while True:
+        await asyncio.sleep(limits.RULE_POLL_SECONDS)
+        if await asyncio.to_thread(services.rule_files.poll):
+            services.catalog.replace_operator_rules(services.rule_files.files.values())
+
+
+def _stop_process(reason: str) -> NoReturn:
+    """At once: an orderly shutdown would go on serving requests meanwhile."""
+    print(f"maskproxy: {reason}", file=sys.stderr, flush=True)
+    os._exit(1)

@@ -1,0 +1,58 @@
+"""What the hooks know about one request and its response."""
+
+from dataclasses import dataclass, field
+from weakref import WeakKeyDictionary
+
+from mitmproxy import http
+
+from maskproxy.masking.job import Format, Reader
+from maskproxy.masking.refusal import Cause
+from maskproxy.rules.plan import Plan
+from maskproxy.sites import origin_of
+from maskproxy.untrusted import Untrusted
+
+_SHOWN = ("document", "iframe", "frame", "fencedframe", "object", "embed")
+
+
+@dataclass(slots=True)
+class Exchange:
+    """It starts out refused. Only a hook that runs to its end clears that."""
+
+    client: str
+    # From the real destination, never the Host header, and as the browser sent it.
+    url: str
+    reader: Reader
+    refused: Cause | None = Cause.INTERNAL
+    # The proxy or another addon wrote the response, so it holds nothing of the site's.
+    answered: bool = False
+    # A request of the proxy's own, whose response goes to no client.
+    is_internal: bool = False
+    # Set if the response's body is to be held and masked.
+    format: Format | None = None
+    plan: Plan = field(default_factory=Plan)
+    echoes: tuple[Untrusted, ...] = ()
+
+    @property
+    def origin(self) -> str:
+        return origin_of(self.url)
+
+
+# Not in flow.metadata, which mitmproxy saves and shows.
+EXCHANGES: WeakKeyDictionary[http.HTTPFlow, Exchange] = WeakKeyDictionary()
+
+
+def reader_of(request: http.Request) -> Reader:
+    headers = request.headers
+    destination = headers.get("sec-fetch-dest")
+    # Over plain HTTP, browsers send no Sec-Fetch headers. They send this one with navigations.
+    if destination in _SHOWN or "upgrade-insecure-requests" in headers:
+        is_plugin_fetch = headers.get("sec-fetch-mode", "navigate") != "navigate"
+        return Reader.PAGE if is_plugin_fetch else Reader.NAVIGATION
+    if destination in ("empty", "json", "websocket"):
+        return Reader.PAGE
+    if destination is not None:
+        return Reader.ASSET
+    if not headers.get("user-agent", "").startswith("Mozilla/") or "accept-language" not in headers:
+        return Reader.PLAIN
+    is_asset = headers.get("accept", "").startswith(("image/", "text/css"))
+    return Reader.ASSET if is_asset else Reader.PAGE

@@ -1,0 +1,79 @@
+"""`/.maskproxy/` on every origin. The proxy answers it, and never with a region's content."""
+
+from dataclasses import replace
+from urllib.parse import quote
+
+from mitmproxy import http
+
+from maskproxy import limits
+from maskproxy.masking import notices
+from maskproxy.masking.deposits import read_deposit
+from maskproxy.masking.refusal import Cause, RefusedError
+from maskproxy.masking.region import PLACEHOLDER, Kind, Region, Regions
+from maskproxy.masking.vocabulary import LINK_PATH, RESERVED_PATH
+from maskproxy.proxy import headers
+from maskproxy.proxy.exchange import Exchange
+from maskproxy.proxy.workers import Workers
+from maskproxy.services import Services
+from maskproxy.untrusted import Untrusted
+from maskproxy.vault.reading import find
+
+# Up to this size, a trip to a worker costs more than it saves.
+_INLINE_BYTES = 16 * 1024
+
+
+class Reserved:
+    def __init__(self, services: Services, workers: Workers) -> None:
+        self._services = services
+        self._vault = services.vault
+        self._workers = workers
+
+    async def answer(self, request: http.Request, exchange: Exchange) -> http.Response:
+        path = request.path.partition("?")[0]
+        if path == RESERVED_PATH + "deposit" and request.method == "POST":
+            await self._deposit(request.raw_content or b"", exchange)
+            return http.Response.make(204)
+        if path.startswith(LINK_PATH):
+            return await self._follow(path.removeprefix(LINK_PATH), exchange)
+        raise RefusedError(Cause.NOT_FOUND)
+
+    async def _deposit(self, body: bytes, exchange: Exchange) -> None:
+        if len(body) > limits.DEPOSIT_BYTES:
+            raise RefusedError(Cause.REQUEST_TOO_LARGE)
+        sender = (self._services.secret, exchange.origin)
+        if len(body) <= _INLINE_BYTES:
+            regions = read_deposit(sender, body)
+        else:
+            regions = await self._workers.run(read_deposit, sender, body)
+        values = [region for region in regions if region.kind is Kind.VALUE]
+        await self._vault.put(exchange.client, (r for r in regions if r.kind is not Kind.VALUE))
+        for value in values:
+            await self._vault.put(exchange.client, [await self._unwrapped(value, exchange)])
+
+    async def _unwrapped(self, value: Region, exchange: Exchange) -> Region:
+        """A page may copy a placeholder into a field, where the guard masks it again.
+
+        The new value is the old one, and may be restored only if that could be.
+        """
+        text = value.content.reveal()
+        for placeholder in {found[0]: found for found in PLACEHOLDER.finditer(text)}.values():
+            inner = await self._vault.get(exchange.client, placeholder["id"])
+            if inner is None or inner.kind is not Kind.VALUE or inner.origin != value.origin:
+                return replace(value, kind=Kind.TEXT)
+            if len(text) + text.count(placeholder[0]) * len(inner.content) > limits.DEPOSIT_BYTES:
+                return replace(value, kind=Kind.TEXT)
+            text = text.replace(placeholder[0], inner.content.reveal())
+        return replace(value, content=Untrusted(text))
+
+    async def _follow(self, link_id: str, exchange: Exchange) -> http.Response:
+        link = await find(self._vault, exchange.client, link_id)
+        if link is None or link.kind not in (Kind.SITE_LINK, Kind.AUTHOR_LINK):
+            raise RefusedError(Cause.NOT_FOUND)
+        address = link.detail.reveal()
+        if link.kind is Kind.SITE_LINK:
+            location = quote(address, safe="%/:?#[]@!$&'()*+,;=~", errors="replace")
+            return http.Response.make(307, b"", {"location": location, "cache-control": "no-store"})
+        regions = Regions.served(self._services.secret, link.origin)
+        shown = regions.add(Kind.TEXT, "address", address)
+        await self._vault.put(exchange.client, [shown])
+        return headers.notice(200, notices.stop_page(shown))

@@ -1,0 +1,152 @@
+"""The way in: decides at the headers what happens to a body, then has it masked."""
+
+import logging
+from urllib.parse import urljoin
+
+from cachetools import LRUCache
+from mitmproxy import http
+
+from maskproxy import limits
+from maskproxy.masking.job import Format, Job, Reader
+from maskproxy.masking.messages import EventStream, LineStream
+from maskproxy.masking.refusal import Cause, RefusedError
+from maskproxy.masking.region import Regions
+from maskproxy.masking.repeats import Repeats
+from maskproxy.masking.response import mask_response
+from maskproxy.proxy import headers, media
+from maskproxy.proxy.exchange import Exchange
+from maskproxy.proxy.fetch import fetch_again_whole
+from maskproxy.proxy.live import Live
+from maskproxy.proxy.media import Action
+from maskproxy.proxy.workers import Workers
+from maskproxy.rules.owner import OwnerRules
+from maskproxy.rules.patterns import host_matches
+from maskproxy.services import Services
+from maskproxy.untrusted import Untrusted
+
+logger = logging.getLogger(__name__)
+
+_REDIRECTS = (301, 302, 303, 307, 308)
+_FRAMES = ("iframe", "frame", "fencedframe", "object", "embed")
+
+
+class Responses:
+    def __init__(self, services: Services, workers: Workers, owners: OwnerRules) -> None:
+        self.live = Live(services, owners)
+        self.codecs: LRUCache[str, str] = LRUCache(limits.REMEMBERED_ORIGINS)
+        # By client and address: what was restored into the request that redirected there.
+        self.echoes_due: LRUCache[tuple[str, str], tuple[Untrusted, ...]] = LRUCache(256)
+        self._services = services
+        self._workers = workers
+        self._owners = owners
+
+    async def begin(
+        self, request: http.Request, response: http.Response, exchange: Exchange
+    ) -> None:
+        """Either set the response streaming, or leave it to be held for `finish`."""
+        headers.close_side_doors(response)
+        status = response.status_code
+        content_type = media.content_type_of(response.headers.get_all("content-type"))
+        media_type = media.media_type_of(content_type)
+        if status == 304 and exchange.reader is Reader.NAVIGATION:
+            raise RefusedError(Cause.PARTIAL)
+        if request.method == "HEAD" or status in (204, 205, 304) or _is_redirect(response):
+            return
+        if status == 101 or media.needs_rules(media_type, exchange.reader):
+            owner = await self._owners.get(exchange.origin)
+            exchange.plan = self._services.catalog.plan(exchange.url, owner)
+        if status == 101:
+            return
+
+        treatment = media.treatment(
+            media_type,
+            exchange.reader,
+            exchange.plan,
+            is_attachment=headers.is_attachment(response),
+            has_echoes=bool(exchange.echoes),
+        )
+        if isinstance(treatment, Format):
+            exchange.format = treatment
+            return
+        is_shown = exchange.reader is Reader.NAVIGATION and treatment is Action.PASS
+        if treatment is Action.REFUSE or (is_shown and _is_foreign_frame(request, exchange)):
+            raise RefusedError(Cause.UNMASKABLE)
+        headers.prepare_passing(request, response, exchange, content_type)
+        if treatment is Action.DOWNLOAD:
+            headers.force_download(response, exchange)
+        if treatment in (Action.EVENTS, Action.LINES):
+            kind = EventStream if treatment is Action.EVENTS else LineStream
+            self.live.stream(response, exchange, kind(exchange.plan.json_masks))
+        else:
+            response.stream = True
+
+    async def finish(
+        self, request: http.Request, response: http.Response, exchange: Exchange
+    ) -> http.Response:
+        if _is_redirect(response):
+            return await self._redirect(response, exchange)
+        if exchange.format is None:
+            if response.raw_content:  # a status that has no body, sent with one
+                return headers.with_body(response, response.headers, b"")
+            return response
+        if response.status_code == 206:  # a part may start after its region's start tag
+            response = await self._whole(request)
+        content_type = media.content_type_of(response.headers.get_all("content-type"))
+        job = Job(
+            url=exchange.url,
+            format=exchange.format,
+            plan=exchange.plan,
+            secret=self._services.secret,
+            reader=exchange.reader,
+            content_type=content_type,
+            policies=headers.policies_of(response),
+            foreign_frame=_is_foreign_frame(request, exchange),
+            echoes=exchange.echoes,
+        )
+        body, codings = response.raw_content or b"", headers.codings_of(response)
+        masked = await self._workers.run(mask_response, job, body, codings)
+        await self._services.vault.put(exchange.client, masked.regions)
+        if masked.engines:
+            self._services.catalog.remember_engines(exchange.url, masked.engines)
+        if exchange.reader is Reader.NAVIGATION:
+            self.codecs[exchange.origin] = masked.codec
+        if masked.regions or exchange.reader is Reader.NAVIGATION:
+            logger.info(
+                "%s: %d regions, rules: %s", exchange.origin, len(masked.regions), masked.source
+            )
+
+        result = headers.masked_response(response, masked)
+        headers.prepare_passing(request, result, exchange, masked.content_type)
+        if exchange.reader is Reader.NAVIGATION and headers.is_attachment(result):
+            headers.force_download(result, exchange)
+        return result
+
+    async def _whole(self, request: http.Request) -> http.Response:
+        response = await fetch_again_whole(request) if request.method == "GET" else None
+        if response is None or response.status_code != 200:
+            raise RefusedError(Cause.PARTIAL)
+        headers.close_side_doors(response)
+        return response
+
+    async def _redirect(self, response: http.Response, exchange: Exchange) -> http.Response:
+        """Browsers never show its body, but other clients do."""
+        if exchange.echoes:
+            regions = Regions.served(self._services.secret, exchange.origin)
+            headers.mask_location(response, Repeats.of_values(exchange.echoes), regions)
+            await self._services.vault.put(exchange.client, regions.all())
+            target = urljoin(exchange.url, response.headers["location"]).partition("#")[0]
+            self.echoes_due[exchange.client, target] = exchange.echoes
+        return headers.with_body(response, response.headers.copy(), b"")
+
+
+def _is_redirect(response: http.Response) -> bool:
+    return response.status_code in _REDIRECTS and bool(response.headers.get("location"))
+
+
+def _is_foreign_frame(request: http.Request, exchange: Exchange) -> bool:
+    """Over plain HTTP a request doesn't say. The guard then checks from inside the frame."""
+    if request.headers.get("sec-fetch-dest") not in _FRAMES:
+        return False
+    if request.headers.get("sec-fetch-site") != "cross-site":
+        return False
+    return not host_matches(exchange.plan.embedders, request.headers.get("referer", ""))

@@ -1,0 +1,37 @@
+"""mitmproxy with only the parts that `maskproxy run` needs, and our addon built in."""
+
+import asyncio
+import signal
+
+from mitmproxy import hooks, master, options
+from mitmproxy.addons import (
+    block,
+    core,
+    disable_h2c,
+    errorcheck,
+    next_layer,
+    proxyserver,
+    tlsconfig,
+)
+
+from maskproxy.proxy.addon import MaskProxy, Surface
+from maskproxy.settings import Settings
+
+
+async def run_proxy(settings: Settings, surface: Surface) -> None:
+    proxy = master.Master(options.Options())
+    addon = MaskProxy(surface, settings)
+    proxy.addons.add(
+        core.Core(),
+        block.Block(),
+        disable_h2c.DisableH2C(),
+        proxyserver.Proxyserver(),
+        next_layer.NextLayer(),
+        tlsconfig.TlsConfig(),
+        addon,
+        errorcheck.ErrorCheck(),
+    )
+    proxy.addons.invoke_addon_sync(addon, hooks.ConfigureHook(set()))
+    for number in (signal.SIGINT, signal.SIGTERM):
+        asyncio.get_running_loop().add_signal_handler(number, proxy.shutdown)
+    await proxy.run()

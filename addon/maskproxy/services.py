@@ -1,0 +1,34 @@
+"""The parts that one running proxy shares with its API."""
+
+from dataclasses import dataclass, field
+
+from maskproxy.rules.catalog import Catalog, bundled_rules
+from maskproxy.rules.watch import RuleFiles
+from maskproxy.settings import Settings
+from maskproxy.state import Secrets, State
+from maskproxy.vault.base import Vault
+from maskproxy.vault.memory import MemoryVault
+
+
+@dataclass
+class Services:
+    settings: Settings
+    state: State
+    secrets: Secrets
+    rule_files: RuleFiles
+    catalog: Catalog
+    vault: Vault
+    # The port that the API got, once it listens.
+    api_port: int | None = field(default=None, init=False)
+
+    @property
+    def secret(self) -> bytes:
+        return self.secrets.secret.encode()
+
+
+def open_services(settings: Settings) -> Services:
+    """Raises RuleError or StateError, whose message is for the operator."""
+    state = State(settings.state_dir)
+    rule_files = RuleFiles(settings.rules)
+    catalog = Catalog(rule_files.files.values(), bundled_rules(), settings.unlabelled)
+    return Services(settings, state, state.secrets(), rule_files, catalog, MemoryVault())

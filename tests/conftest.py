@@ -1,0 +1,56 @@
+import pytest
+import trustme
+from hypothesis import HealthCheck, settings
+from playwright.sync_api import sync_playwright
+
+from support.browser import context_through, launch
+from support.proxy import Proxy
+from support.rules import RULES
+from support.site import Site
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def ca():
+    """Signs the certificates of the tests' sites."""
+    return trustme.CA()
+
+
+@pytest.fixture(scope="module")
+def playwright():
+    """Not for the session: while it is open, `asyncio.run` fails in this thread."""
+    with sync_playwright() as started:
+        yield started
+
+
+@pytest.fixture(scope="module")
+def browser(playwright):
+    with launch(playwright) as launched:
+        yield launched
+
+
+@pytest.fixture(scope="session")
+def proxy(tmp_path_factory, ca):
+    """A proxy whose rules declare 127.0.0.1 and 127.0.0.2, and no other address."""
+    with Proxy(tmp_path_factory.mktemp("proxy"), rules=RULES, ca=ca) as started:
+        yield started
+
+
+@pytest.fixture
+def site(ca):
+    with Site(ca=ca) as started:
+        yield started
+
+
+@pytest.fixture
+def page(browser, proxy):
+    with context_through(browser, proxy) as context:
+        yield context.new_page()
