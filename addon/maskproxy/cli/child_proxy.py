@@ -1,0 +1,53 @@
+"""A real `maskproxy run` for the length of a command, on free ports, leaving nothing behind."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from maskproxy.settings import variable_for
+from maskproxy.state import Addresses, State
+
+START_SECONDS = 120
+# The user's settings for their own proxy stay out of this one, but for their choice of model.
+_INHERITED = {variable_for(option) for option in ("model", "model_api_base", "model_dir")}
+
+
+class ProxyStartError(Exception):
+    """The proxy didn't come up. It has said why on the standard error stream."""
+
+
+@dataclass(frozen=True)
+class ChildProxy:
+    addresses: Addresses
+    state: State
+    process: subprocess.Popen[bytes]
+
+
+@contextmanager
+def child_proxy(state_dir: Path, rules: Path) -> Iterator[ChildProxy]:
+    state = State(state_dir)
+    environment = {
+        name: value
+        for name, value in os.environ.items()
+        if name in _INHERITED or not name.startswith(variable_for(""))
+    }
+    command = [sys.executable, "-P", "-m", "maskproxy", "run", "--listen-port=0", "--api-port=0"]
+    command += [f"--state-dir={state.folder}", f"--rules={rules}"]
+    # Until the child records its ports these are the defaults, where another proxy may listen.
+    defaults = state.addresses()
+    # Its standard error stays on the terminal, where it shows the model's download.
+    with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL) as process:
+        try:
+            deadline = time.monotonic() + START_SECONDS
+            while state.addresses() == defaults:
+                if process.poll() is not None or time.monotonic() > deadline:
+                    raise ProxyStartError("the proxy did not start")
+                time.sleep(0.1)
+            yield ChildProxy(state.addresses(), state, process)
+        finally:
+            process.terminate()
