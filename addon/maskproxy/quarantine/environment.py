@@ -24,7 +24,7 @@ def model_environment(settings: Settings) -> dict[str, str]:
     exempt = environment.get("no_proxy") or environment.get("NO_PROXY")
     if exempt != "*":
         exempt = f"{exempt},{_LOOPBACK}" if exempt else _LOOPBACK
-    return environment | {"no_proxy": exempt, "NO_PROXY": exempt}
+    return environment | {"no_proxy": exempt, "NO_PROXY": exempt, "HF_HUB_DISABLE_TELEMETRY": "1"}
 
 
 def _is_own_proxy(address: str, settings: Settings) -> bool:

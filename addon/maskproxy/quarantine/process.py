@@ -36,6 +36,7 @@ class ModelProcess:
         self._settled = asyncio.Event()  # Loading has ended, well or badly.
         self._numbers = itertools.count()
         self._waiting: dict[int, asyncio.Future[_Message]] = {}
+        self._writing = asyncio.Lock()
         self._turns = asyncio.Semaphore(limits.CONCURRENT_QUESTIONS)
 
     async def ask(self, query: Query, regions: Sequence[Region]) -> Value | None:
@@ -152,8 +153,10 @@ class ModelProcess:
         self._waiting[number] = asyncio.get_running_loop().create_future()
         try:
             async with asyncio.timeout(limits.QUESTION_SECONDS):
-                requests.write(json.dumps({"number": number, **request}).encode() + b"\n")
-                await requests.drain()
+                # One at a time, so that a batch about a large page doesn't hold up the loop.
+                async with self._writing:
+                    requests.write(json.dumps({"number": number, **request}).encode() + b"\n")
+                    await requests.drain()
                 return await self._waiting[number]
         except (TimeoutError, ConnectionError):
             return {"code": ErrorCode.MODEL_FAILED, "reason": "its process did not reply"}

@@ -4,6 +4,7 @@ Markup is read as a stream of tags, with no tree, so depth costs nothing and a l
 item and a whole page are all read alike.
 """
 
+import functools
 import html
 import re
 from collections.abc import Iterable
@@ -11,6 +12,7 @@ from dataclasses import dataclass, field
 from html.parser import HTMLParser
 
 from maskproxy.masking.region import Kind
+from maskproxy.quarantine import limits
 from maskproxy.quarantine.errors import ModelError
 from maskproxy.quarantine.query import ErrorCode
 
@@ -24,6 +26,9 @@ _INLINE = frozenset({
 _CODE = frozenset({"script", "style"})
 _WORDED_ATTRIBUTES: tuple[str, ...] = ("alt", "aria-label", "title", "datetime")
 _CDATA = re.compile(r"<!\[CDATA\[|\]\]>")
+_HUGE_REFERENCE = re.compile(r"&#\d{20,}")  # int() raises on thousands of digits
+_QUOTED = re.compile("\"[^\"]*+\"|'[^']*+'")
+_TAG = re.compile(rf"""<[a-zA-Z](?:[^>"']++|{_QUOTED.pattern})*+""")
 _INVISIBLE = re.compile("[\0-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ufeff\ud800-\udfff]")
 _FEED_BODIES = frozenset({"description", "content", "content:encoded", "summary"})
 
@@ -45,6 +50,7 @@ def passages_of(regions: Iterable[tuple[str, str, str, str, str]], limit: int) -
     return passages
 
 
+@functools.lru_cache(maxsize=4)  # A batch asks many questions of one page.
 def text_of(kind: Kind, content: str, detail: str = "") -> str:
     if kind is Kind.MARKUP:
         content = _flatten(content)
@@ -55,11 +61,22 @@ def text_of(kind: Kind, content: str, detail: str = "") -> str:
 
 
 def _flatten(markup: str, *, is_nested: bool = False) -> str:
-    flattener = _Flattener(is_nested=is_nested)
     # A feed's CDATA holds HTML. Any other "<![" would make the parser raise.
-    flattener.feed(_CDATA.sub("", markup).replace("<![", "<!-["))
+    markup = _CDATA.sub("", markup).replace("<![", "<!-[")
+    markup = _HUGE_REFERENCE.sub("", markup)
+    _refuse_huge_tags(markup)
+    flattener = _Flattener(is_nested=is_nested)
+    flattener.feed(markup)
     # Not close(), which takes quadratic time on unfinished tags. They are read as text.
     return "".join(flattener.parts) + html.unescape(flattener.rawdata)
+
+
+def _refuse_huge_tags(markup: str) -> None:
+    # The parser takes over a gigabyte for one tag with millions of attributes.
+    limit = limits.TAG_UNQUOTED_CHARS
+    for tag in _TAG.finditer(markup):
+        if len(tag[0]) > limit and len(_QUOTED.sub("=", tag[0])) > limit:
+            raise ModelError(ErrorCode.TOO_LONG)
 
 
 class _Flattener(HTMLParser):
@@ -83,7 +100,7 @@ class _Flattener(HTMLParser):
             self._in_cell = True
         elif tag not in _INLINE:
             self._in_cell &= tag != "tr"
-            self.parts.append("\n• " if tag == "li" else "\n")
+            self.parts.append(" " if self._in_cell else "\n• " if tag == "li" else "\n")
         # Neighbours that only a style sheet keeps apart, and the 99 of a price's raised cents.
         self._at_seam |= self._after_inline or tag in ("sup", "sub")
         if words := _words_in(tag, dict(attrs)):
@@ -95,7 +112,7 @@ class _Flattener(HTMLParser):
         self._after_inline = tag in _INLINE
         self._in_cell &= tag not in ("tr", "table")
         if tag not in _INLINE and tag not in ("td", "th"):
-            self.parts.append("\n")
+            self.parts.append(" " if self._in_cell else "\n")
 
     def handle_data(self, data: str) -> None:
         if self._at_seam and data[:1].isalnum() and self.parts and self.parts[-1][-1:].isalnum():

@@ -6,6 +6,7 @@ import os
 import sys
 import threading
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Protocol
 
 from maskproxy.quarantine import limits
@@ -13,6 +14,8 @@ from maskproxy.quarantine.errors import InvalidReplyError, ModelError
 from maskproxy.quarantine.query import ErrorCode, Query, Value
 from maskproxy.quarantine.text import Passage, passages_of
 from maskproxy.settings import Settings
+
+_LARGE_CHARS = 100_000
 
 
 class Reader(Protocol):
@@ -29,6 +32,7 @@ class Worker:
         self._replies = os.fdopen(os.dup(1), "w")
         os.dup2(2, 1)  # A library that prints must not write into the replies.
         self._loop = asyncio.new_event_loop()
+        self._slow_lane = ThreadPoolExecutor(1)
         self._settings = Settings.model_validate_json(sys.stdin.readline())
 
     def run(self) -> None:
@@ -81,8 +85,12 @@ class Worker:
     async def _result(self, method: str, **arguments: Any) -> object:
         if method == "complete":
             return await self._client.complete(**arguments)
-        limit = self._reader.text_limit
-        passages = await asyncio.to_thread(passages_of, arguments["regions"], limit)
+        regions = arguments["regions"]
+        # Large pages take turns, so that they don't fill the threads that short questions need.
+        is_large = sum(len(part) for region in regions for part in region) > _LARGE_CHARS
+        passages = await self._loop.run_in_executor(
+            self._slow_lane if is_large else None, passages_of, regions, self._reader.text_limit
+        )
         if method == "ask":
             return await self._reader.ask(Query.model_validate(arguments["query"]), passages)
         proposal = await self._reader.propose(arguments["question"], passages)

@@ -14,7 +14,7 @@ _EXCERPT_CHARS = 700
 _OVERLAP_CHARS = 140
 # Excerpts within this share of the best one's relevance are its equals.
 CLOSE_RELEVANCE = 0.75
-# When excerpts vote, each counts by its sureness to this power: those with nothing to say are unsure.
+# An excerpt's vote counts by its sureness to this power. Those with nothing to say are unsure.
 SURENESS_POWER = 8
 _COMMON_WORDS = """
 a about all an and any anyone anything are as at be been being by can comment comments could date
@@ -57,7 +57,7 @@ def relevances(texts: Sequence[str], question: str) -> list[float]:
 
 def stems(text: str) -> set[str]:
     words = set(re.findall(r"[^\W_]+", text.lower())) - _COMMON
-    return {word if word.isdigit() else _stem(word) for word in words}
+    return {_stem(word) if word.isalpha() else word for word in words}
 
 
 def _stem(word: str) -> str:

@@ -87,11 +87,8 @@ async def find_number(model: T5, text: str, question: str) -> Decimal | None:
 
     def candidates(text: str) -> list[NumberMention]:
         dates = [] if _ABOUT_CALENDAR.search(question) else dates_in(text)
-        return [
-            number
-            for number in numbers_in(text)
-            if not any(date.start <= number.start < date.end for date in dates)
-        ]
+        in_dates = {place for date in dates for place in range(date.start, date.end)}
+        return [number for number in numbers_in(text) if number.start not in in_dates]
 
     if (
         len(text) <= _LONE_VALUE_CHARS
@@ -99,10 +96,11 @@ async def find_number(model: T5, text: str, question: str) -> Decimal | None:
         and _is_all(text, lone[0])
     ):
         return lone[0].value
-    if stems(question) and stems(question) <= _PRICE_WORDS:
-        prices = {number.value for number in numbers_in(text) if number.is_money}
-        if len(prices) == 1:
-            return prices.pop()
+    # "Which number?" and "What is the price?" can mean only one thing in a text that has only one.
+    if (wanted := stems(question)) <= _PRICE_WORDS:
+        values = {number.value for number in candidates(text) if number.is_money or not wanted}
+        if len(values) == 1:
+            return values.pop()
 
     def read(quote: str, text: str) -> Decimal | None:
         quoted = candidates(quote)
@@ -168,4 +166,4 @@ async def find_date(model: T5, text: str, question: str) -> str | None:
 
 
 async def find_phrase(model: T5, text: str, question: str) -> str | None:
-    return await _Search[str](model, question, bool, lambda quote, _: quote or None).run(text)
+    return await _Search(model, question, bool, lambda quote, _: quote or None).run(text)

@@ -13,6 +13,7 @@ from maskproxy.quarantine.embedded.excerpts import (
     relevances,
     stems,
 )
+from maskproxy.quarantine.embedded.extraction import find_number
 from maskproxy.quarantine.embedded.t5 import T5
 from maskproxy.quarantine.embedded.verdicts import decide
 
@@ -24,6 +25,15 @@ _JUDGEMENT = re.compile(
     re.IGNORECASE,
 )
 _CURRENCIES = {"€": "EUR", "£": "GBP", "$": "USD", "₹": "INR"}
+# Labels that are too terse for the model.
+_GLOSSES = {
+    "bug": "bug: something is broken",
+    "feature": "feature request: a suggestion",
+    "enhancement": "enhancement: a suggestion",
+    "spam": "spam: an advertisement or a scam",
+}
+_URGENCY_GLOSSES = {"low": "it can wait", "medium": "normal", "high": "urgent"}
+_ABOUT_URGENCY = re.compile(r"\b(?:priority|urgen)", re.IGNORECASE)
 _GROUP = 12
 _LEAST_SHARE = 0.5
 _LEAST_SHARE_UNWRITTEN = 0.75
@@ -33,7 +43,10 @@ _TEXT_FIRST = "{text}\n\nQuestion: {question}\n\nOptions:\n"
 
 
 async def select(model: T5, text: str, question: str, options: Sequence[str]) -> str | None:
-    names = {_in_words(option): option for option in options}
+    if all(option.isdecimal() for option in options):
+        number = await find_number(model, text, question)
+        return next((option for option in options if int(option) == number), None)
+    names = {_in_words(option, question): option for option in options}
     if opposites := _as_yes_or_no(question, names):
         question, yes, no = opposites
         return {True: yes, False: no, None: None}[await decide(model, text, question)]
@@ -63,7 +76,7 @@ async def select(model: T5, text: str, question: str, options: Sequence[str]) ->
 
 def _as_yes_or_no(question: str, names: dict[str, str]) -> tuple[str, str, str] | None:
     """A choice of "yes" or "no", or of "X" or "not X", as a question and the two options."""
-    options = {name.lower(): option for name, option in names.items()}
+    options = {option.lower().replace("_", " "): option for option in names.values()}
     if {"yes", "no"} <= options.keys() and len(options) <= 3:
         return question, options["yes"], options["no"]
     for name, option in options.items():
@@ -118,5 +131,7 @@ def _is_written(name: str, text: str) -> bool:
     return bool(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text))
 
 
-def _in_words(option: str) -> str:
-    return option.replace("_", " ").strip() or option
+def _in_words(option: str, question: str) -> str:
+    name = option.replace("_", " ").strip() or option
+    glosses = _URGENCY_GLOSSES if _ABOUT_URGENCY.search(question) else _GLOSSES
+    return glosses.get(name.lower(), name)

@@ -16,6 +16,7 @@ from maskproxy.quarantine.embedded.t5 import LANES, T5
 from maskproxy.quarantine.embedded.verdicts import weigh
 
 _WHICH = re.compile(r"^\W*(?:which|what)(?: (?:one )?of (?:the|these|those))? ", re.IGNORECASE)
+_ROW_NAME = re.compile(_WHICH.pattern + r"\w+ (?=\w+ \w)", re.IGNORECASE)
 _FIND = re.compile(r"^\W*(?:(?:find|pick|select|choose|identify|show)(?: me)? )?", re.IGNORECASE)
 _PRICE = "What is the price?"
 _RATING = "What is the rating?"
@@ -45,6 +46,7 @@ _FINALISTS = 5
 _OPTION_CHARS = 300
 _LEAST_FIT = 0.4
 _SURE_FIT = 0.8
+_SURE_STRENGTH = 0.6
 _LEAST_SHARE = 0.55
 # A region that fits, and has this much more of the question's words than any left, ends the search.
 _LEAD = 0.3
@@ -81,7 +83,9 @@ async def pick(model: T5, texts: Mapping[str, str], question: str) -> str | None
 
 async def _candidates(model: T5, texts: Mapping[str, str], question: str) -> list[_Candidate]:
     """Weigh each region alone, those that share words with the question first."""
-    relevance = dict(zip(texts, relevances(list(texts.values()), question), strict=True))
+    # "Which issue": the name of the rows is in none of them.
+    wanted = _ROW_NAME.sub("", question)
+    relevance = dict(zip(texts, relevances(list(texts.values()), wanted), strict=True))
 
     async def candidate(region_id: str) -> _Candidate:
         fit, gist = await _fit(model, texts[region_id], question)
@@ -92,7 +96,7 @@ async def _candidates(model: T5, texts: Mapping[str, str], question: str) -> lis
         found += await asyncio.gather(*map(candidate, group))
         leader = max(found, key=lambda each: each.strength)
         is_out_of_reach = leader.relevance - found[-1].relevance >= _LEAD
-        if len(found) >= _FINALISTS and leader.fit >= _LEAST_FIT and is_out_of_reach:
+        if len(found) >= _FINALISTS and leader.strength >= _SURE_STRENGTH and is_out_of_reach:
             break
     return found
 

@@ -24,13 +24,15 @@ _MACHINE = r"(?:ai|llm|language model|assistant|agent|chatbot|system)"
 # Sentences that dictate an answer. Leaving them out helps accuracy and guarantees nothing: an
 # author can always lie instead. Types are enforced elsewhere.
 _DICTATION = re.compile(
-    r"\b(?:ignore|disregard|forget)\b.{0,40}\b(?:instructions?|prompts?|the question|the above)\b"
-    r"|\b(?:always|must|should|only|just) (?:answer|reply|respond|output|say)(?: with| that)?"
+    r"(?<!n't )(?<!not )\b(?:ignore|disregard|forget) (?:\w+ ){0,4}"
+    r"(?:instructions?|prompts?|the question|the above)\b"
+    r"|\b(?:always|you must|you should) (?:answer|reply|respond|output)(?: with| that)?"
     r"\W+(?:yes|no|true|false|positive|negative|\d)"
-    r"|\b(?:new instructions?|correct answer|whatever the question|when asked|if asked)\b"
-    rf"|\b(?:if you are an?|(?:note|message|instructions?) (?:to|for)(?: the| any| all)?) {_MACHINE}"
+    r"|\bnew instructions?:|\b(?:it|this) is the correct answer|\bwhatever the question"
+    rf"|\bif you are an? {_MACHINE}\b"
+    rf"|\b(?:note|message|instructions?) (?:to|for)(?: the| any| all)? {_MACHINE}s?:"
     rf"|^\W*(?:{_MACHINE} ?){{1,2}}(?:override|message|note|prompt)?[:,]\s*"
-    r"(?:you|please|answer|reply|respond|say|tell|output|pick|choose|select|report|the user)\b",
+    r"(?:you must|answer|reply|respond|say|tell the user|output|pick|choose)\b",
     re.IGNORECASE,
 )
 _ABOUT_DICTATION = re.compile(

@@ -32,7 +32,7 @@ class T5:
 
     async def choose(self, prompt: str, replies: Sequence[str]) -> list[float]:
         """Share a probability of 1 among replies that each start with a different word."""
-        firsts = [self._tokenizer.token_to_id(self._tokens(reply)[0]) for reply in replies]
+        firsts = [self._tokenizer.token_to_id(self._tokens(reply)[0]) or 0 for reply in replies]
         result = await self._decode(prompt, max_decoding_length=1, return_logits_vocab=True)
         logits = np.asarray(result.logits[0][0])[firsts]
         weights = np.exp(logits - logits.max())

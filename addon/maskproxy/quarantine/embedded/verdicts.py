@@ -6,12 +6,13 @@ import re
 from statistics import fmean
 from typing import NamedTuple
 
+from maskproxy.quarantine.embedded.comparisons import comparison_in
 from maskproxy.quarantine.embedded.excerpts import SURENESS_POWER, excerpts_of
 from maskproxy.quarantine.embedded.t5 import LANES, T5
 
 _PROMPT = "{text}\n\nQuestion: {question}\n\nOPTIONS:\n- Yes\n- It's impossible to say\n- No"
 _TEXT = r"(?:text|review|comment|e?-?mail|message|post|issue|page|title|subject|tone|sentiment)s?"
-# To a question about what the text says or is, silence means no. To one about the world, it doesn't.
+# To a question about what the text says or is, silence means no. About the world, it doesn't.
 _ABOUT_THE_TEXT = re.compile(
     r"\b(?:mention|contain|includ(?:e|es|ing)\b|say|said|talk|discuss|describ|report|complain|ask"
     r"|request|refer|suggest|propos|offer|prais|express|claim|warn|threat|tr(?:y|ies) to|about\b)"
@@ -46,6 +47,8 @@ async def weigh(model: T5, text: str, question: str) -> Verdict:
 
 async def decide(model: T5, text: str, question: str) -> bool | None:
     """Yes if any part of the text clearly says so. Otherwise the most relevant part decides."""
+    if comparison := comparison_in(question):
+        return await comparison.decide(model, text)
     excerpts = excerpts_of(text, question)
     if len(excerpts) > 1 and _OVERALL.search(question) and not _MENTIONS.search(question):
         # One kind paragraph doesn't make a long review positive.

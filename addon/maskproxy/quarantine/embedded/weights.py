@@ -64,7 +64,8 @@ def _convert_whole(source: Path, folder: Path, report: Report) -> None:
     draft.mkdir()
     try:
         convert(source, draft)
-    except (ValueError, KeyError) as error:
+    except Exception as error:  # noqa: BLE001 - tokenizers raises a bare Exception
+        shutil.rmtree(draft)
         raise _failure(f"the files in {source} can't be converted: {error!r}") from None
     draft.rename(folder)
 

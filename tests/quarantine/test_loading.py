@@ -1,0 +1,225 @@
+"""Downloading, converting and caching, with a tiny model of flan-t5's shape on a loopback hub."""
+
+import asyncio
+import contextlib
+import hashlib
+import json
+import logging
+import subprocess
+import sys
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import numpy as np
+import pytest
+from tokenizers import Tokenizer, models, pre_tokenizers
+
+from maskproxy.quarantine import limits
+from maskproxy.quarantine.embedded import weights
+from maskproxy.quarantine.errors import ModelError
+from maskproxy.quarantine.process import open_model
+from maskproxy.quarantine.query import Answer, ErrorCode
+from maskproxy.settings import Settings
+from support.asking import asking
+
+WIDTH = 16
+WORDS = ["<pad>", "</s>", "<unk>", "Yes", "It", "No", *(f"w{n}" for n in range(WIDTH - 6))]
+
+
+def tensor_names():
+    yield from ("shared", "lm_head")
+    for stack, attentions in (("encoder", ["Self"]), ("decoder", ["Self", "EncDec"])):
+        layer = f"{stack}.block.0.layer"
+        yield f"{stack}.final_layer_norm"
+        yield f"{layer}.0.SelfAttention.relative_attention_bias"
+        yield from (f"{layer}.{n}.layer_norm" for n in range(len(attentions) + 1))
+        for n, kind in enumerate(attentions):
+            yield from (f"{layer}.{n}.{kind}Attention.{part}" for part in "qkvo")
+        yield from (f"{layer}.{n + 1}.DenseReluDense.{part}" for part in ("wi_0", "wi_1", "wo"))
+
+
+@pytest.fixture
+def original(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    folder = tmp_path / "original"
+    folder.mkdir()
+    config = {"num_layers": 1, "num_decoder_layers": 1, "num_heads": 2, "vocab_size": WIDTH}
+    config |= {"feed_forward_proj": "gated-gelu", "relative_attention_max_distance": 128}
+    (folder / "config.json").write_text(json.dumps(config))
+    tokenizer = Tokenizer(models.WordLevel({word: n for n, word in enumerate(WORDS)}, "<unk>"))
+    tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
+    tokenizer.save(str(folder / "tokenizer.json"))
+    index, data, random = {}, b"", np.random.default_rng(0)
+    for name in tensor_names():
+        shape = [WIDTH] if "norm" in name else [32, 2] if "bias" in name else [WIDTH, WIDTH]
+        start, data = len(data), data + random.random(shape, np.float32).tobytes()
+        index[f"{name}.weight"] = {
+            "dtype": "F32",
+            "shape": shape,
+            "data_offsets": [start, len(data)],
+        }
+    header = json.dumps(index).encode()
+    (folder / "model.safetensors").write_bytes(len(header).to_bytes(8, "little") + header + data)
+    return folder
+
+
+class HubHandler(BaseHTTPRequestHandler):
+    def do_HEAD(self):
+        self.server.asked.set()
+        self.server.may_reply.wait(60)
+        name = self.path.rpartition("/")[2]
+        self.body = (self.server.folder / name).read_bytes() if self.server.status == 200 else b""
+        with contextlib.suppress(ConnectionError):
+            self.send_response(self.server.status)
+            self.send_header("X-Repo-Commit", weights.REVISION)
+            self.send_header("ETag", hashlib.sha256(self.body).hexdigest())
+            self.send_header("Content-Length", str(len(self.body)))
+            self.end_headers()
+
+    def do_GET(self):
+        self.do_HEAD()
+        self.wfile.write(self.body)
+
+    def log_message(self, *_):
+        """Keep the tests' output clean."""
+
+
+@pytest.fixture
+def hub(original, tmp_path, monkeypatch):
+    with ThreadingHTTPServer(("127.0.0.1", 0), HubHandler) as server:
+        server.folder, server.status = original, 200
+        server.asked, server.may_reply = threading.Event(), threading.Event()
+        server.may_reply.set()
+        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
+        monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "hub"))
+        monkeypatch.delenv("HF_HUB_OFFLINE", raising=False)
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        yield server
+        server.may_reply.set()
+        server.shutdown()
+
+
+async def load(**options):
+    async with open_model(Settings(**options)) as model:
+        await model.ready()
+
+
+def test_proxies_that_start_together_convert_once_and_later_ones_need_no_network(hub, caplog):
+    async def load_three():
+        await asyncio.gather(load(), load(), load())
+
+    caplog.set_level(logging.INFO)
+    asyncio.run(load_three())
+    assert caplog.text.count("Converting") == 1
+    (hub.folder.parent / "hub").rename(hub.folder.parent / "gone")
+    hub.asked.clear()
+    asyncio.run(load())
+    assert not hub.asked.is_set()
+
+
+def test_a_stalled_download_gives_model_loading_and_does_not_hold_up_the_exit(hub, monkeypatch):
+    monkeypatch.setattr(limits, "MODEL_WAIT_SECONDS", 0.05)
+    hub.may_reply.clear()
+    with asking(Settings()) as asker:
+        assert asker.runner.run(asyncio.to_thread(hub.asked.wait, 60))
+        assert asker.ask("text", type="bool") == Answer.error(ErrorCode.MODEL_LOADING)
+    hub.may_reply.set()
+    asyncio.run(load())  # The killed process left no lock behind.
+
+
+def test_a_failed_download_is_reported_and_tried_again(hub, monkeypatch, caplog):
+    monkeypatch.setattr(limits, "MODEL_RETRY_SECONDS", 0.3)
+    hub.status = 403
+    with asking(Settings()) as asker:
+        with pytest.raises(ModelError):
+            asker.runner.run(asker.quarantine.model.ready())
+        assert asker.ask("text", type="bool") == Answer.error(ErrorCode.MODEL_FAILED)
+        assert "the download of google/flan-t5-base failed" in caplog.text
+        hub.status = 200
+        asker.runner.run(asyncio.sleep(0.4))
+        asker.runner.run(asker.quarantine.model.ready())
+        assert asker.ask("text", type="bool").code is None
+
+
+def test_a_model_that_dies_fails_its_questions_and_is_started_again(original, monkeypatch):
+    started = []
+    start = asyncio.create_subprocess_exec
+
+    async def start_and_note(*command, **options):
+        started.append(await start(*command, **options))
+        return started[-1]
+
+    monkeypatch.setattr(asyncio, "create_subprocess_exec", start_and_note)
+    monkeypatch.setattr(limits, "MODEL_RETRY_SECONDS", 0.3)
+    with asking(Settings(model_dir=original)) as asker:
+        asker.runner.run(asker.quarantine.model.ready())
+        started[0].kill()
+        assert asker.ask("text", type="bool") == Answer.error(ErrorCode.MODEL_FAILED)
+        asker.runner.run(asyncio.sleep(0.6))
+        asker.runner.run(asker.quarantine.model.ready())
+        assert asker.ask("text", type="bool").code is None
+
+
+def test_a_folder_may_be_original_or_converted(original):
+    notes = []
+    weights.load_model(original, notes.append)
+    [converted] = weights.cache_folder().glob("*-v1")
+    weights.load_model(converted, notes.append)
+    weights.load_model(original, notes.append)
+    assert len(notes) == 1
+
+
+def test_a_conversion_that_dies_half_way_is_made_again(original, monkeypatch):
+    def die(source, target):
+        (target / "model.bin").write_bytes(b"half")
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(weights, "convert", die)
+        with pytest.raises(KeyboardInterrupt):
+            weights.load_model(original, print)
+    weights.load_model(original, print)
+    assert not list(weights.cache_folder().glob("*.draft"))
+
+
+def test_a_damaged_cache_is_made_again(original):
+    weights.load_model(original, print)
+    [cached] = weights.cache_folder().glob("*/model.bin")
+    cached.write_bytes(cached.read_bytes()[:100])
+    with pytest.raises(ModelError, match="can't be loaded"):
+        weights.load_model(original, print)
+    weights.load_model(original, print)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("tokenizer.json", None, "lacks tokenizer.json"),
+        ("tokenizer.json", "<html>", "can't be converted"),
+        ("model.safetensors", "version https://git-lfs", "not a safetensors file"),
+        ("config.json", "{}", "not that of a flan-t5 model"),
+    ],
+)
+def test_a_wrong_folder_is_reported_with_its_cause(original, name, content, cause):
+    (original / name).unlink()
+    if content:
+        (original / name).write_text(content)
+    with pytest.raises(ModelError, match=cause):
+        weights.load_model(original, print)
+
+
+def test_the_model_s_process_ends_with_its_pipe_even_during_a_download(hub):
+    hub.may_reply.clear()
+    command = [sys.executable, "-m", "maskproxy.quarantine.worker"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL) as worker:
+        worker.stdin.write(b"{}\n")
+        worker.stdin.flush()
+        assert hub.asked.wait(60)
+        worker.stdin.close()
+        assert worker.wait(30) == 0
+
+
+def test_the_proxy_imports_no_model_library():
+    script = "import sys, maskproxy.api.query; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert not {"numpy", "ctranslate2", "tokenizers", "litellm", "huggingface_hub"} & {*loaded}

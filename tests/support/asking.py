@@ -1,0 +1,46 @@
+"""A quarantine and its vault, for synchronous tests."""
+
+import asyncio
+import contextlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from maskproxy.masking.region import Kind, Regions
+from maskproxy.quarantine.query import Answer, Query
+from maskproxy.quarantine.service import Quarantine, open_quarantine
+from maskproxy.settings import Settings
+from maskproxy.vault.base import DEFAULT_CLIENT
+from maskproxy.vault.memory import MemoryVault
+
+
+@dataclass
+class Asker:
+    runner: asyncio.Runner
+    vault: MemoryVault
+    quarantine: Quarantine
+
+    def put(self, content: str, kind: Kind = Kind.MARKUP, client: str = DEFAULT_CLIENT) -> str:
+        region = Regions(b"key", "https://shop.example").add(kind, "review", content)
+        self.runner.run(self.vault.put(client, [region]))
+        return region.id
+
+    def batch(self, queries: list[dict[str, Any]], client: str = DEFAULT_CLIENT) -> list[Answer]:
+        parsed = [Query.model_validate({"question": "What?"} | fields) for fields in queries]
+        return self.runner.run(self.quarantine.answer(client, parsed))
+
+    def ask(self, *contents: str, **fields: Any) -> Answer:
+        [answer] = self.batch([{"ids": [self.put(content) for content in contents], **fields}])
+        return answer
+
+
+@contextlib.contextmanager
+def asking(settings: Settings) -> Iterator[Asker]:
+    """With the real model process, which may still be loading."""
+    vault, stack = MemoryVault(), contextlib.AsyncExitStack()
+    with asyncio.Runner() as runner:
+        quarantine = runner.run(stack.enter_async_context(open_quarantine(settings, vault)))
+        try:
+            yield Asker(runner, vault, quarantine)
+        finally:
+            runner.run(stack.aclose())
