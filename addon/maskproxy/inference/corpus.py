@@ -10,8 +10,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborNode
 
+from maskproxy.masking.html_tree import HtmlTree
 from maskproxy.rules.plan import Mask
 
 
@@ -24,10 +25,7 @@ class Page:
     trusted: tuple[str, ...]
 
     def parse(self) -> LexborNode:
-        """The page's root, with what is in <noscript> as elements."""
-        root = LexborHTMLParser(self.html, options=LexborDocumentOptions.WO_EVENTS).root
-        assert root is not None
-        return root
+        return HtmlTree(self.html, is_document=True).root.node
 
 
 def read_corpus(folder: Path) -> list[Page]:
@@ -49,7 +47,7 @@ def collapsed(text: str) -> str:
 
 
 def text_left(root: LexborNode, masks: Iterable[Mask]) -> str:
-    """Apply the selectors as the proxy does, and return the body's text. Changes the tree."""
+    """Apply the selectors as the proxy does, and return the body's text."""
     selector = ", ".join(mask.selector for mask in masks if not mask.attributes)
     pieces = []
     scopes = [root]

@@ -4,9 +4,12 @@ Each test reads a shape's own names, its ancestors', or the presence of somethin
 can be switched off by adding markup.
 """
 
-from maskproxy.inference import lexicon, limits
+from itertools import islice
+
+from maskproxy.inference import lexicon
+from maskproxy.inference.anatomy import built_like_a_comment, is_an_article
 from maskproxy.inference.meaning import Is
-from maskproxy.inference.outline import Outline, Shape
+from maskproxy.inference.outline import TOP, Outline, Shape
 
 _SIGNED = Is.NAME | Is.AVATAR
 _NEVER = lexicon.PAGE_TAGS | lexicon.CONTROL_TAGS | {"nav", "img", "svg", "label", "br"}
@@ -28,24 +31,40 @@ def hinted_records(page: Outline) -> dict[int, str]:
             found[shape.index] = "content"
         elif shape.hook.tag not in _NEVER:
             label = (
-                _named(shape, above[shape.index])
+                _named(page, shape, above[shape.index])
                 or _listed(shape, lists[shape.index])
-                or _built_like_a_comment(page, shape, above[shape.index])
+                or built_like_a_comment(page, shape, above[shape.index])
             )
             if label:
                 found[shape.index] = label
+                if (row := _row_round(page, shape, label)) is not None:
+                    found.setdefault(row.index, "title" if label == "title" else "post")
     return found
+
+
+def _row_round(page: Outline, part: Shape, label: str) -> Shape | None:
+    """A row that shows a thread's title or a user's name holds more of theirs: tags, an excerpt."""
+    if label not in ("title", "name") or part.meaning & (Is.RECORD | Is.SURE):
+        return None
+    if not part.meaning & (Is.TITLE | Is.USER) or "seller" in part.hook.words:
+        return None
+    for shape in islice(page.ancestors(part), _WRAPPERS + 1):
+        if shape.hook.tag in _NEVER or shape.count > 2 * part.count or shape.meaning & Is.LIST:
+            return None
+        if shape.repeats or shape.hook.tag in ("li", "tr"):
+            return shape
+    return None
 
 
 def _list_of(parent: Shape, inherited: Shape | None) -> Shape | None:
     """The list that a shape's children are items of, through wrappers that say nothing."""
-    if parent.meaning & Is.LIST:
+    if parent.meaning & Is.LIST or (parent.meaning & Is.RECORD and parent.hook.tag in _CONTAINERS):
         return parent
     plain = (parent.hook.rank < 2 or parent.hook.tag in _CONTAINERS) and parent.hook.tag != "thead"
     return inherited if plain and not parent.meaning & (Is.CHROME | Is.OWN) else None
 
 
-def _named(shape: Shape, above: int) -> str:
+def _named(page: Outline, shape: Shape, above: int) -> str:
     meaning, label = shape.meaning, shape.hook.label
     if meaning & Is.AD:
         # `<div class="sponsored">` round a whole article is no slot.
@@ -58,43 +77,65 @@ def _named(shape: Shape, above: int) -> str:
         return "name"
     if meaning & Is.SIGNATURE and above & Is.FORUM:
         return "signature"
-    if not label or above & Is.CHROME and not meaning & Is.SURE:
+    if not label or (above & Is.CHROME and not meaning & Is.SURE):
         return ""
     if meaning & Is.OF_RECORD:
         return _named_part(shape, above)
     if not meaning & Is.RECORD or shape.hook.tag in _CONTAINERS:
         return ""
     if meaning & Is.SURE:
-        return "" if meaning & Is.LINK else label
-    return label if _is_witnessed(shape) else ""
+        return "" if meaning & (Is.LINK | Is.WIDGET) else label
+    return label if _is_witnessed(page, shape, above) else ""
 
 
 def _named_part(shape: Shape, above: int) -> str:
     meaning, label = shape.meaning, shape.hook.label
     if meaning & Is.TITLE:
-        is_users = label in ("title", "review") or "subject" in shape.hook.words
-        return "title" if is_users else ""
+        return "title" if label in ("title", "review") or "subject" in shape.hook.words else ""
     if meaning & Is.NAME and (meaning & Is.SURE or label == "message"):
         return "name"
-    if meaning & Is.BODY and (meaning & Is.SURE or label in ("message", "title")):
+    if label == "title" and shape.hook.words & lexicon.BYLINE:
+        return "name"
+    is_users = meaning & Is.SURE or (meaning | above) & Is.FORUM or label in ("message", "title")
+    if meaning & Is.BODY and is_users:
         return "post" if label == "title" else label
     return ""
 
 
-def _is_witnessed(shape: Shape) -> bool:
+def _is_witnessed(page: Outline, shape: Shape, above: int) -> bool:
     """A blog's own article is a `.post` too, and an alert is a `.message`."""
     label, inside = shape.hook.label, shape.inside
-    if shape.meaning & (Is.LINK | Is.WIDGET) and not inside & Is.NAME:
+    if shape.meaning & (Is.LINK | Is.WIDGET) and not inside & (Is.NAME | Is.TITLE):
         return False
     if "-" in shape.hook.tag and label != "title":  # An app's own component.
         return True
-    if not shape.hook.words.isdisjoint({"question", "answer"}):
-        return bool(inside & _SIGNED)
+    if not shape.hook.words.isdisjoint({"question", "answer", "offer"}):
+        # Unsigned questions are an FAQ, unless customers write on this page.
+        has_reviews = page.shapes[TOP].inside & Is.SURE and not above & Is.OWN
+        return bool(inside & _SIGNED or (has_reviews and "offer" not in shape.hook.words))
     if label == "post":
-        return shape.repeats and bool(shape.usual & (Is.USER | Is.AVATAR))
+        return _is_a_users_post(page, shape, above)
     if label == "title":
         return shape.repeats and bool(inside & (_SIGNED | Is.DATE | Is.TITLE))
-    return shape.repeats or bool(inside & (_SIGNED | Is.TIME))
+    return shape.repeats or bool(inside & (_SIGNED | Is.TIME | Is.OF_RECORD | Is.TITLE))
+
+
+def _is_a_users_post(page: Outline, shape: Shape, above: int) -> bool:
+    # A wrapper round a whole page may be called `post`, but its names lie far down.
+    held = shape.usual if shape.repeats else _near_below(page, shape, _WRAPPERS)
+    if held & (Is.USER | Is.SIGNATURE) or (above & Is.FORUM and held & _SIGNED):
+        return True
+    if shape.repeats and held & Is.AVATAR:
+        return True
+    is_written = held & _SIGNED or (shape.repeats and not held & Is.IMAGE)
+    return bool(is_written and "post" in shape.hook.words and not is_an_article(page, shape))
+
+
+def _near_below(page: Outline, shape: Shape, levels: int) -> int:
+    meaning = 0
+    for child in page.children(shape) if levels else ():
+        meaning |= child.meaning | _near_below(page, child, levels - 1)
+    return meaning
 
 
 def _listed(shape: Shape, holder: Shape | None) -> str:
@@ -107,7 +148,7 @@ def _listed(shape: Shape, holder: Shape | None) -> str:
         is_item = shape.meaning & Is.ARTICLE or shape.repeats or not shape.inside & Is.ARTICLE
         return label if is_item else ""
     if label == "title" or (label == "post" and "answers" not in holder.hook.words):
-        return label if shape.inside & (Is.USER | Is.AVATAR) or _is_row(shape, holder) else ""
+        return label if shape.usual & (Is.USER | Is.AVATAR) or _is_row(shape, holder) else ""
     is_item = shape.hook.tag in ("li", "tr", "dd", "blockquote") or shape.meaning & Is.ARTICLE
     is_item = is_item or shape.repeats or shape.meaning & Is.RECORD
     is_lone = shape.parent == holder.index and len(holder.children) <= 3
@@ -119,61 +160,7 @@ def _is_row(shape: Shape, holder: Shape) -> bool:
     if holder.hook.label != "title":
         return False
     is_item = shape.repeats or shape.parent == holder.index
+    if not shape.repeats and shape.inside & Is.LIST and shape.inside & Is.FIELD:
+        return False  # The page round the real list, with its filters.
     signs = (_SIGNED | Is.DATE | Is.OF_RECORD) if shape.repeats else Is.OF_RECORD
-    return bool(is_item and shape.inside & signs)
-
-
-def _built_like_a_comment(page: Outline, shape: Shape, above: int) -> str:
-    """With hashed or utility classes, the parts still show: a face, a time, a button below."""
-    if not shape.usual & (Is.TIME | Is.AVATAR | Is.WIDGET) or not shape.text or above & Is.CHROME:
-        return ""
-    if shape.hook.rank > 2 or shape.hook.tag in lexicon.INLINE_TAGS or shape.meaning & Is.CHROME:
-        return ""
-    # What most of them hold, which one author can't change.
-    parts = [child for child in page.children(shape) if 2 * child.holders > shape.count]
-    if not parts:
-        return ""
-    has_face = not parts[0].text and (parts[0].meaning | parts[0].usual) & Is.AVATAR
-    if has_face and not shape.repeats:
-        return "post" if shape.usual & Is.TIME or _ends_in_a_button(page, parts, True) else ""
-    if shape.repeats:
-        is_comment = shape.usual & Is.TIME or _ends_in_a_button(page, parts, bool(has_face))
-    else:
-        is_comment = shape.usual & Is.TIME and shape.meaning & Is.ARTICLE
-    return "post" if is_comment and not _is_an_article(page, shape, parts) else ""
-
-
-def _ends_in_a_button(page: Outline, parts: list[Shape], has_face: bool) -> bool:
-    """A name, some text and Reply. A product's card has a picture, and an FAQ's button is first."""
-    for _ in range(_WRAPPERS):
-        filled = [part for part in parts if part.text]
-        if len(filled) != 1:
-            break
-        parts = [child for child in page.children(filled[0]) if 2 * child.holders > filled[0].count]
-    meanings = [part.meaning | part.usual for part in filled]
-    if len(filled) < (2 if has_face else 3) or not meanings[-1] & Is.WIDGET:
-        return False
-    if has_face:
-        return True
-    unlike = Is.HEADING | Is.IMAGE | Is.FIELD
-    is_plain = not any((part.meaning | part.usual) & unlike for part in parts)
-    return is_plain and max(filled[0].text, filled[-1].text) <= limits.CONTROL_CHARS
-
-
-def _is_an_article(page: Outline, shape: Shape, parts: list[Shape]) -> bool:
-    """Articles and their teasers have a heading where a comment's author couldn't put one."""
-    if shape.count > 1:
-        return any(
-            (part.meaning | part.usual) & Is.HEADING and (part.meaning | part.usual) & Is.LINK
-            for part in parts
-        )
-    filled = [part for part in parts if part.text]
-    if any(part.meaning & Is.HEADING for part in filled):
-        return True
-    if any(
-        part.inside & Is.HEADING
-        for part in filled
-        if part.hook.tag == "header" or part is filled[0]
-    ):
-        return True
-    return bool(shape.inside & Is.H1 and page.h1_shapes == 1)
+    return bool(is_item and shape.usual & signs)

@@ -25,7 +25,9 @@ _CLASS = re.compile(r"[^ \t\n\f\r]+")
 _DIGIT = re.compile(r"\d")
 _PLAIN_CLASSES = 4
 
-NAMING_ATTRIBUTES = ("itemprop", "data-testid", "data-test", "data-hook", "data-role", "slot")
+# Attributes whose values are the template's names, and not free text.
+NAMING_ATTRIBUTES = frozenset({"role", "rel", "slot", "aria-labelledby", "itemprop", "itemtype"})
+NAMING_ATTRIBUTES |= {"typeof", "property", "data-testid", "data-test", "data-hook", "data-role"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,7 +108,7 @@ def _words_of(token: str) -> tuple[str, ...]:
     words: list[str] = []
     for word in map(str.lower, _WORD.findall(token)):
         glued = _GLUED.fullmatch(word)
-        words += glued.groups() if glued else [word]
+        words += glued.groups() if glued else ["username" if word.endswith("username") else word]
     return tuple(words) if len(words) <= limits.TOKEN_WORDS else ()
 
 
@@ -128,9 +130,9 @@ def _name(selector: str, token: str) -> Name:
 def _class_name(token: str) -> Name:
     if not _SAFE.fullmatch(token) or token.startswith(lexicon.AUTHORED_PREFIXES):
         return _NOTHING
-    if module := _CSS_MODULE.fullmatch(token):
-        if not token[-5:].islower() or _DIGIT.search(token):  # Otherwise BEM: `a_b__title`.
-            return _name(f'[class*="{module[1]}"]', module[1])
+    module = _CSS_MODULE.fullmatch(token)
+    if module and (not token[-5:].islower() or _DIGIT.search(token)):  # Not BEM's `a_b__title`.
+        return _name(f'[class*="{module[1]}"]', module[1])
     if not _DIGIT.search(token):
         return _name(f".{token}", token)
     numbered = _NUMBERED.fullmatch(token)
@@ -158,12 +160,38 @@ def _below_class(rank: int) -> int:
 
 
 def _attribute_name(attribute: str, value: str) -> Name:
-    if attribute == "itemtype":
-        kind = value.rpartition("/")[2]
-        if not (_SAFE.fullmatch(kind) and (label := lexicon.SCHEMA_TYPES.get(kind.lower()))):
-            return _NOTHING
-        meaning = Is.RECORD | Is.SURE | Is.DECLARED
-        return Name(f'[itemtype$="/{kind}"]', (kind.lower(),), meaning, label, 5)
+    if label := lexicon.TELLING_ATTRIBUTES.get(attribute, ""):
+        # Buttons carry the id of the comment that they act on, so this is not Is.DECLARED.
+        meaning = Is.AD if label == "ad" else Is.RECORD | Is.SURE
+        return Name(f"[{attribute}]", (label,), meaning, label, 4)
+    if attribute == "aria-label":
+        label = lexicon.LANDMARK_LABELS[value.lower()]
+        meaning = Is.AD if label == "ad" else Is.LIST
+        return Name(f'[aria-label="{value}"]', _words_of(value), meaning, label, 4)
+    if attribute == "rel":
+        is_author = "author" in _CLASS.findall(value)
+        return Name('[rel~="author"]', ("author",), Is.NAME, "", 3) if is_author else _NOTHING
+    if attribute == "aria-labelledby":
+        words = _words_of(value) if _SAFE.fullmatch(value) else ()
+        word = next((word for word in words if word in lexicon.LISTS), "")
+        selector = f'[{attribute}="{value}"]'
+        return Name(selector, (word,), Is.LIST, lexicon.LISTS[word], 4) if word else _NOTHING
+    return (
+        _schema_name(attribute, value)
+        if attribute in ("itemtype", "typeof")
+        else _valued_name(attribute, value)
+    )
+
+
+def _schema_name(attribute: str, value: str) -> Name:
+    kind = value.rpartition("/")[2]
+    if not (_SAFE.fullmatch(kind) and (label := lexicon.SCHEMA_TYPES.get(kind.lower()))):
+        return _NOTHING
+    selector = f'[{attribute}="{kind}"]' if kind == value else f'[{attribute}$="/{kind}"]'
+    return Name(selector, (kind.lower(),), Is.RECORD | Is.SURE | Is.DECLARED, label, 5)
+
+
+def _valued_name(attribute: str, value: str) -> Name:
     stem = id_stem(value)
     if not _SAFE.fullmatch(stem) or _DIGIT.search(prefix := stem.removesuffix("0")):
         return _NOTHING

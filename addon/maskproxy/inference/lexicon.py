@@ -13,12 +13,12 @@ def _labelled(**words_by_label: str) -> dict[str, str]:
 SURE_RECORDS = _labelled(
     comment="comment cmt cmnt comm kommentar commentaire comentario commento reactie komentarz",
     review="review rezension bewertung avis recensione resena",
-    post="tweet toot posting postbit",
+    post="tweet toot posting postbit ugc",
 )
 # The same, in words that sites also use for their own articles, alerts and FAQs.
 LIKELY_RECORDS = _labelled(
     comment="reply feedback response",
-    post="post answer question beitrag status",
+    post="post answer question beitrag status offer",
     message="message msg mail email chat bubble dm",
     title="issue ticket topic thread discussion conversation",
 )
@@ -26,13 +26,15 @@ RECORDS = SURE_RECORDS | LIKELY_RECORDS
 LISTS = _labelled(
     comment="comments replies kommentare commentaires comentarios commenti guestbook",
     review="reviews bewertungen rezensionen",
-    post="tweets answers",
+    post="tweets answers feed",
     message="messages inbox mailbox mails emails chatlog",
     title="issues tickets topics threads discussions conversations",
 )
 LIST_SUFFIXES = _words("list listing stream feed log history table thread")
 # After a record's word, these still name the record: `review-card`.
-ITEM_SUFFIXES = _words("item row card entry container wrapper wrap box block tile unit line view")
+ITEM_SUFFIXES = _words(
+    "item row card entry container wrapper wrap box block tile unit line view root"
+)
 FORUM = _words("forum forums topic thread discussion question issue bbp viewtopic showthread")
 
 BODY = _words(
@@ -40,16 +42,19 @@ BODY = _words(
     "description bubble copy quote"
 )
 NAME = _words(
-    "author user username nickname nick poster commenter reviewer sender from byline fn name "
-    "member profile vcard creator autor handle postprofile userinfo hnuser"
+    "author user username nickname nick poster commenter reviewer sender from by byline fn name "
+    "member profile vcard creator autor handle postprofile userinfo hnuser seller"
 )
-USER = _words("username nickname commenter reviewer sender hnuser")
+USER = _words("username nickname commenter reviewer sender hnuser seller")
+# Before "name", these make it a user's.
+USER_KINDS = _words("user screen display member sender seller")
 TITLE = _words("title subject headline heading summary titel titleline")
 SIGNATURE = _words("signature sig signatur")
+BYLINE = _words("meta byline")
 AVATAR = _words("avatar gravatar userpic")
 ROUND_CLASSES = _words("rounded-full rounded-circle img-circle")
 DATE = _words("date time timestamp datetime ago age datum created posted published metadata")
-RATING = _words("rating stars star score votes vote voting verified")
+RATING = _words("rating stars star score votes vote voting verified price")
 CONTROL = _words(
     "btn button buttons action actions controls tools toolbar reply respond share like upvote "
     "downvote vote report flag permalink edit delete more toggle helpful pagination pager menu "
@@ -67,6 +72,7 @@ NOT_CONTENT = _words(
 ADS = _words("ad ads advert adverts advertisement advertising adsbygoogle adslot adunit dfp")
 ADS |= _words("sponsored werbung anzeige taboola outbrain adsense")
 AD_SUFFIXES = ITEM_SUFFIXES | _words("slot banner top bottom sidebar leaderboard content post")
+AD_SUFFIXES |= _words("link links result listing product label text widget")
 
 # A class with one of these words comes and goes between comments, or while the page runs.
 STATES = _words(
@@ -92,6 +98,34 @@ SCHEMA_TYPES = _labelled(
     message="message emailmessage",
 )
 
+# An attribute with one of these names shows what an element is, whatever its value.
+TELLING_ATTRIBUTES = _labelled(
+    comment="data-comment-id data-commentid",
+    review="data-review-id data-reviewid",
+    message="data-message-id data-messageid",
+    post="data-tweet-id",
+    ad="data-ad data-ad-slot data-ad-unit data-adunit data-google-query-id",
+)
+# The only values of `aria-label` that are read, in any case. All others are free text.
+LANDMARK_LABELS = {
+    "comments": "comment",
+    "user comments": "comment",
+    "reviews": "review",
+    "customer reviews": "review",
+    "messages": "message",
+    "chat messages": "message",
+    "advertisement": "ad",
+    "sponsored": "ad",
+}
+# Names for a user's text that have no record's word in them.
+USER_TEXT = (
+    ("user", "content"),
+    ("user", "text"),
+    ("user", "generated"),
+    ("user", "bio"),
+    ("bio",),
+)
+
 # Tags whose presence as a child shows that an author's markup starts here.
 PROSE_TAGS = _words("p br blockquote pre")
 INLINE_TAGS = _words("a b i u s em strong span font small code sub sup mark abbr cite label")
@@ -99,6 +133,7 @@ CONTROL_TAGS = _words("button select input textarea form summary label")
 TIME_TAGS = _words("time relative-time time-ago local-time")
 HEADING_TAGS = _words("h1 h2 h3 h4 h5 h6")
 CHROME_TAGS = _words("nav form button select label")
+LANDMARK_TAGS = _words("section aside div ul ol")
 PAGE_TAGS = _words("html body main")
 # Highlighted code is full of `.comment`, and an icon's parts say nothing.
 OPAQUE_TAGS = _words("pre code svg math select textarea")

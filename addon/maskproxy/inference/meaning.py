@@ -38,7 +38,7 @@ class Is:
     OWN: Final = 1 << 27  # `comment-form`, `error-message`
     ARTICLE: Final = 1 << 28
     FOOTER: Final = 1 << 29
-    WORDY: Final = 1 << 30  # It has an attribute that carries words.
+    EDITOR: Final = 1 << 30
 
 
 _BY_LAST_WORD = (
@@ -65,6 +65,7 @@ _BY_TAG = (
     (lexicon.TIME_TAGS, Is.TIME | Is.DATE),
     (lexicon.HEADING_TAGS | {"role=heading"}, Is.HEADING),
     ({"footer"}, Is.FOOTER),
+    ({"textarea"}, Is.EDITOR),
     ({"h1"}, Is.H1),
     ({"a"}, Is.LINK),
     ({"img"}, Is.IMAGE),
@@ -104,12 +105,14 @@ def meaning_of_words(words: tuple[str, ...]) -> tuple[int, str]:
     meaning = _LAST.get(head[-1], 0)
     for word in words:
         meaning |= _ANY.get(word, 0)
-    if head[-2:] in (["user", "name"], ["screen", "name"], ["display", "name"]):
+    if len(head) > 1 and head[-1] == "name" and head[-2] in lexicon.USER_KINDS:
         meaning |= Is.USER
     if _names_an_ad(words):
         return meaning | Is.AD, "ad"
     if meaning & Is.OWN:
         return meaning & ~Is.USER, ""
+    if tuple(head[:2]) in lexicon.USER_TEXT and len(head) <= 3:
+        return meaning | Is.OF_RECORD | Is.SURE | Is.BODY, "post"
     kind, label = _record_meaning(head)
     return meaning | kind, label
 
@@ -118,9 +121,9 @@ def _record_meaning(head: list[str]) -> tuple[int, str]:
     last = head[-1]
     if last in lexicon.LISTS:
         return Is.LIST, lexicon.LISTS[last]
-    if last in lexicon.LIST_SUFFIXES and len(head) > 1:
-        if label := lexicon.LISTS.get(head[-2]) or lexicon.RECORDS.get(head[-2]):
-            return Is.LIST, label
+    listed = head[-2] if last in lexicon.LIST_SUFFIXES and len(head) > 1 else ""
+    if label := lexicon.LISTS.get(listed) or lexicon.RECORDS.get(listed):
+        return Is.LIST, label
     for word in reversed(head):
         if word in lexicon.RECORDS:
             sure = Is.SURE if word in lexicon.SURE_RECORDS else 0

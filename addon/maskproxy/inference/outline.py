@@ -15,7 +15,7 @@ from maskproxy.inference import lexicon, limits
 from maskproxy.inference.hooks import NAMING_ATTRIBUTES, Hook, hook_of, id_stem
 from maskproxy.inference.meaning import Is
 
-_NAMING = frozenset((*NAMING_ATTRIBUTES, "role", "itemtype"))
+_NAMING = NAMING_ATTRIBUTES.union(lexicon.TELLING_ATTRIBUTES)
 _NOTICED = _NAMING | lexicon.WORDY_ATTRIBUTES
 _TEXT_TAG_ID = 2
 TOP = 0
@@ -38,6 +38,8 @@ class Shape:
     # The most text in one element: at any depth, and outside child elements.
     text: int = 0
     loose: int = 0
+    # Its elements' texts differ in length, as names do and a template's labels don't.
+    varies: bool = False
     # The meanings of everything below.
     inside: int = 0
     # The same, for what is below most of its elements, which one author can't bring about.
@@ -199,8 +201,9 @@ class _Builder:
             text = self.walk(contents[0].first_child, shape, {}, depth + 1, detached=True)
         else:
             text = self.walk(node.first_child, shape, records, depth + 1)
-        if text > shape.text:
-            shape.text = text
+        if text != shape.text:
+            shape.varies |= shape.count > 1
+            shape.text = max(text, shape.text)
         return text
 
     def _child(self, parent: Shape, hook: Hook, holder: int, detached: bool) -> Shape:
@@ -224,8 +227,18 @@ def _hook(tag: str, attributes: dict[str, str | None], noticed: frozenset[str] |
     element_id = attributes.get("id")
     named: tuple[tuple[str, str], ...] = ()
     if noticed:
-        values = ((name, attributes[name] or "") for name in sorted(noticed & _NAMING))
+        values = (
+            (name, (attributes[name] or "") if name in NAMING_ATTRIBUTES else "")
+            for name in sorted(noticed & _NAMING)
+        )
         named = tuple(pair for pair in values if len(pair[1]) <= limits.TOKEN_CHARS)
+        label = attributes.get("aria-label") or ""
+        if (
+            tag in lexicon.LANDMARK_TAGS
+            and label.isascii()
+            and label.lower() in lexicon.LANDMARK_LABELS
+        ):
+            named += (("aria-label", label),)
     return hook_of(
         tag[: limits.TOKEN_CHARS], classes, id_stem(element_id) if element_id else "", named
     )
@@ -238,4 +251,3 @@ def _measure_attributes(
         length = length_class(attributes[name])
         if length > shape.wordy.get(name, 0):
             shape.wordy[name] = length
-            shape.meaning |= Is.WORDY

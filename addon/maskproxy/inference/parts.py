@@ -9,7 +9,7 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 
 from maskproxy.inference import limits
-from maskproxy.inference.forgery import control_chars
+from maskproxy.inference.forgery import control_chars, is_reply_form
 from maskproxy.inference.meaning import Is
 from maskproxy.inference.outline import Outline, Shape
 from maskproxy.inference.selector import Selectors, excluding, may_match
@@ -37,6 +37,7 @@ class _Place:
     name_outside: bool = False
     in_controls: bool = False
     control_chars: int = limits.CONTROL_CHARS
+    in_form: bool = False
 
 
 @dataclass(slots=True)
@@ -48,26 +49,32 @@ class _Cut:
 
 class Record:
     def __init__(
-        self, page: Outline, selectors: Selectors, findings: Findings, root: Shape
+        self, page: Outline, selectors: Selectors, findings: Findings, root: Shape, label: str
     ) -> None:
         self._page, self._selectors, self._findings, self._root = page, selectors, findings, root
+        self._label = label
+        self._details: set[Mask] = set()
         alone = root.count == 1
         self._allowance = limits.KEPT_CHARS_ALONE if alone else limits.KEPT_CHARS_PER_RECORD
         steps = Counter(shape.hook.step for shape in page.below(root))
         self._repeated_steps = {step for step, count in steps.items() if count > 1}
 
-    def masks(self, label: str) -> list[Mask]:
-        self._body_label = "post" if label == "title" else label
-        return self._open(self._root, _Place(label)).masks
+    def masks(self) -> list[Mask]:
+        masks = self._open(self._root, _Place(self._label)).masks
+        # An agent must be able to tell the text from the badges and counters round it.
+        return [replace(m, label="detail") if m in self._details else m for m in masks]
 
     def _cut(self, shape: Shape, place: _Place) -> _Cut:
-        if _is_empty(shape):
-            return _Cut([], shape.holds_nested or bool((shape.meaning | shape.inside) & _CONTROLS))
         if self._may_keep(shape, place):
             return _Cut(self._tooltips(shape), visible=True)
+        if _is_empty(shape):
+            below = self._page.below(shape)
+            tooltips = [mask for inner in below for mask in self._attributes(inner, 0)]
+            return _Cut(tooltips, shape.holds_nested)
         if self._is_own_record(shape):
-            inner = Record(self._page, self._selectors, self._findings, shape)
-            return _Cut(inner.masks(self._findings.records[shape.index]), visible=True)
+            label = self._findings.records[shape.index]
+            inner = Record(self._page, self._selectors, self._findings, shape, label)
+            return _Cut(inner.masks(), visible=True)
         return self._open(shape, replace(place, label=_label_of(shape, place.label)))
 
     def _open(self, shape: Shape, place: _Place) -> _Cut:
@@ -77,28 +84,39 @@ class Record:
         cuts = self._cut_children(shape, children, place)
         masks = [mask for cut in cuts for mask in cut.masks]
         visible = shape.holds_nested or any(cut.visible for cut in cuts)
-        labels = {mask.label for mask in masks}
+        labels = {mask.label for mask in masks if not mask.attributes}
         if not visible and len(labels) < 2:
             label = labels.pop() if labels and shape is not self._root else place.label
             return _Cut([self._whole(shape, label)])
-        if shape.has_prose and not shape.holds_nested:
+        if (
+            shape.has_prose
+            and not shape.holds_nested
+            and not (place.in_form or is_reply_form(shape))
+        ):
             masks = self._all_but_parts(shape, list(zip(children, cuts, strict=True)), place.label)
         return _Cut(masks + self._attributes(shape, 0), visible)
 
     def _cut_children(self, shape: Shape, children: list[Shape], place: _Place) -> list[_Cut]:
         names = sum(map(_has_name, children))
         # A link in a footer could be the author's name, unless that is found elsewhere.
-        is_row = shape.meaning & (Is.CONTROL | (Is.FOOTER if place.name_outside else 0))
+        is_row = shape.meaning & (Is.CONTROL | Is.CHROME | (Is.FOOTER if place.name_outside else 0))
         in_controls = place.in_controls or (bool(is_row) and shape is not self._root)
         in_controls = in_controls and not shape.meaning & (Is.NAME | Is.BODY | Is.HEADING)
+        in_form = place.in_form or is_reply_form(shape)
+        if in_form and not place.in_form:
+            self._allowance = limits.KEPT_CHARS_PER_RECORD
         cuts = []
         for child in children:
-            limit = min(place.control_chars, control_chars(self._page, self._root, child))
+            limit = limits.CONTROL_CHARS
+            if not in_form:
+                limit = min(place.control_chars, control_chars(self._page, self._root, child))
             if limit < 0:
                 cuts.append(_Cut([self._whole(child, _label_of(child, place.label))]))
             else:
                 name_outside = place.name_outside or names > _has_name(child)
-                cuts.append(self._cut(child, _Place(place.label, name_outside, in_controls, limit)))
+                cuts.append(
+                    self._cut(child, _Place(place.label, name_outside, in_controls, limit, in_form))
+                )
         return cuts
 
     def _all_but_parts(
@@ -126,7 +144,20 @@ class Record:
             return False
         if len(shape.children) > limits.PARTS_PER_ELEMENT:
             return False
-        if shape.hook.tag in ("p", "blockquote") and not shape.usual & (Is.FIELD | Is.CONTROL):
+        holds_controls = shape.usual & Is.CONTROL or (place.in_form and shape.inside & Is.WIDGET)
+        if shape.hook.tag in ("p", "blockquote") and not holds_controls:
+            return False
+        if place.in_form and shape.inside & Is.EDITOR:
+            return True
+        is_line = shape.meaning & Is.TITLE or (
+            shape.meaning & Is.NAME and not shape.inside & Is.NAME
+        )
+        if (
+            is_line
+            and shape.count == 1
+            and shape is not self._root
+            and not shape.inside & Is.EDITOR
+        ):
             return False
         if shape.meaning & Is.BODY or (shape.index in self._findings.bodies and shape.has_prose):
             return self._is_wrapper(shape, place)
@@ -160,11 +191,19 @@ class Record:
                 is_link or is_term or is_leaf or meaning & (Is.DATE | Is.RATING)
             ):
                 return False
+        if self._is_like_a_name(shape):
+            return False
         spent = shape.text * -(-shape.count // self._root.count)
         if spent > self._allowance:
             return False
         self._allowance -= spent
         return True
+
+    def _is_like_a_name(self, shape: Shape) -> bool:
+        """One link in each comment, with text of varying length."""
+        is_plain_link = shape.meaning & Is.LINK and not shape.meaning & (_CONTROLS | Is.DATE)
+        is_once = shape.count <= self._root.count and not shape.inside & Is.DATE
+        return bool(is_plain_link and is_once and shape.varies and shape.text > _SEPARATOR_CHARS)
 
     def _tooltips(self, shape: Shape) -> list[Mask]:
         """A Reply link's label often adds the author's name. An icon's label is all that it has."""
@@ -181,15 +220,20 @@ class Record:
 
     def _whole(self, shape: Shape, label: str) -> Mask:
         if label == "title" and (shape.meaning | shape.inside) & (Is.BODY | Is.PROSE):
-            label = self._body_label
+            label = "post" if self._label == "title" else self._label
         # Authors can't write links into a name or a title, so those there are the template's.
         follow = label in ("name", "title") and not shape.inside & (Is.PROSE | Is.BODY)
-        return Mask(
+        mask = Mask(
             self._selector(shape),
             label,
             follow_links=follow and bool(shape.inside & Is.LINK),
             restore=bool(shape.meaning & Is.FIELD),
         )
+        is_text = (shape.meaning | shape.inside) & (Is.BODY | Is.PROSE)
+        is_minor = self._root.inside & (Is.BODY | Is.PROSE) and 2 * shape.text < self._root.text
+        if label == self._label != "title" and is_minor and not is_text:
+            self._details.add(mask)
+        return mask
 
     def _selector(self, shape: Shape) -> str:
         return self._selectors.part(self._root, shape, self._repeated_steps)
@@ -204,7 +248,7 @@ def _is_signed_text(shape: Shape) -> bool:
 
 
 def _is_icon(shape: Shape) -> bool:
-    return not shape.text and not (shape.meaning | shape.inside) & (Is.IMAGE | Is.WORDY)
+    return not shape.text and not (shape.meaning | shape.inside) & Is.IMAGE
 
 
 def _holds_a_value(shape: Shape) -> bool:
@@ -215,12 +259,14 @@ def _is_empty(shape: Shape) -> bool:
     """Nothing that an author could have written shows here, nor is it a place for any."""
     if shape.holds_nested and not shape.children and shape.loose <= _SEPARATOR_CHARS:
         return True
-    filled = Is.BODY | Is.IMAGE | Is.PROSE | Is.WORDY | Is.LINK
-    return shape.hook.tag == "br" or not (shape.text or (shape.meaning | shape.inside) & filled)
+    if shape.hook.tag in ("br", "i", "svg") and not shape.text:
+        return not shape.inside & (Is.IMAGE | Is.LINK)
+    filled = Is.BODY | Is.IMAGE | Is.PROSE | Is.LINK | Is.WIDGET
+    return not (shape.text or (shape.meaning | shape.inside) & filled)
 
 
 def _stands_apart(shape: Shape, cut: _Cut, label: str) -> bool:
-    if cut.visible or not cut.masks:
+    if cut.visible or all(mask.attributes for mask in cut.masks):
         return cut.visible or shape.holders > 1
     return shape.hook.rank > 1 and cut.masks[0].label != label
 

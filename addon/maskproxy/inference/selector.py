@@ -77,7 +77,7 @@ class Selectors:
         if len(siblings) > 4 * _EXCLUSIONS:
             return hook.step
         others = [
-            "".join(sorted(other.hook.chosen - hook.chosen))
+            other.hook.step if hook.tag == "*" else "".join(sorted(other.hook.chosen - hook.chosen))
             for other in map(self._page.shapes.__getitem__, siblings.values())
             if may_match(other, hook) and not may_match(shape, other.hook)
         ]

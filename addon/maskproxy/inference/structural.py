@@ -1,5 +1,7 @@
 """The judge that needs no key: a learned score for bodies, and hints for the rest."""
 
+from itertools import islice
+
 from maskproxy.inference import lexicon
 from maskproxy.inference.hints import hinted_records
 from maskproxy.inference.meaning import Is
@@ -15,6 +17,7 @@ _LEVELS_ALONE = 3
 _THREAD_CHARS = 256
 # Looking at every sibling of every body would take quadratic time.
 _SIBLINGS = 32
+_SIGNED = Is.NAME | Is.AVATAR
 _WHOLE = ("ad", "name", "signature", "content")
 
 
@@ -26,13 +29,26 @@ def find(page: Outline, weights: Weights | None = None, threshold: float = 0.0) 
     records = hinted_records(page)
     scores = (weights or shipped_weights()).scores(page)
     bodies = {index for index, score in scores.items() if score > threshold}
+    bodies |= {
+        index
+        for index in records
+        if page.shapes[index].hook.meaning & Is.BODY and records[index] not in _WHOLE
+    }
     bodies = {index for index in bodies if not _is_thread_wrapper(page, page.shapes[index])}
     bodies |= _twins(page, bodies)
+    bodies = {index for index in bodies if not _is_in_a_menu(page, page.shapes[index])}
     for index in sorted(bodies):
         body = page.shapes[index]
         record = record_round(page, body)
         records.setdefault(record.index, _label(page, body))
     return Findings(records, bodies)
+
+
+def _is_in_a_menu(page: Outline, shape: Shape) -> bool:
+    """A menu that an author forges lies inside their text, which is masked in any case."""
+    return any(
+        one.hook.tag == "nav" or ".dropdown-menu" in one.matched for one in page.ancestors(shape)
+    )
 
 
 def _is_thread_wrapper(page: Outline, shape: Shape) -> bool:
@@ -79,34 +95,31 @@ def record_round(page: Outline, body: Shape) -> Shape:
     """The shape that holds one body with its author's name, or the body if there is none."""
     best = shape = body
     signed = False
-    for level, parent in enumerate(page.ancestors(body)):
-        if level >= _LEVELS_TO_RECORD or parent.hook.tag in lexicon.PAGE_TAGS:
+    for level, parent in enumerate(islice(page.ancestors(body), _LEVELS_TO_RECORD)):
+        if parent.hook.tag in lexicon.PAGE_TAGS or _is_complete(shape, parent, signed):
             break
-        if shape.detached or shape.repeats and (signed or shape.usual & (Is.NAME | Is.AVATAR)):
-            break
-        if signed and shape.meaning & Is.RECORD and shape.count == parent.count == 1:
-            break
-        siblings = [other for other in page.children(parent, _SIBLINGS) if other is not shape]
         beside = 0
-        for other in siblings:
-            if parent.count > 1 or other.text < _THREAD_CHARS:  # Not a sidebar full of names.
+        for other in page.children(parent, _SIBLINGS):
+            # A sidebar is full of names too.
+            if other is not shape and (parent.count > 1 or other.text < _THREAD_CHARS):
                 beside |= other.meaning | other.inside
-        if parent.count == 1 and not parent.meaning & Is.RECORD:
-            if parent.meaning & Is.LIST or beside & Is.H1 or level >= _LEVELS_ALONE:
+        if parent.count == 1:
+            holds_many = shape.count > 1 and (shape is not body or shape.hook.rank)
+            is_page = parent.meaning & Is.LIST or beside & Is.H1 or level >= _LEVELS_ALONE
+            if holds_many or (is_page and not parent.meaning & Is.RECORD):
                 break
-        if parent.count == 1 and shape.count > 1 and (shape is not body or shape.hook.rank):
-            break
         shape = parent
-        is_first_name = not signed and beside & (Is.NAME | Is.AVATAR)
-        signed = signed or bool(is_first_name)
-        if (
-            is_first_name
-            or shape.repeats
-            or shape.meaning & Is.RECORD
-            and shape.count >= best.count
-        ):
+        is_named = shape.meaning & Is.RECORD and shape.count >= best.count
+        if shape.repeats or is_named or (not signed and beside & _SIGNED):
             best = shape
+        signed = signed or bool(beside & _SIGNED)
     return best
+
+
+def _is_complete(shape: Shape, parent: Shape, signed: bool) -> bool:
+    if shape.detached or (shape.repeats and (signed or shape.usual & _SIGNED)):
+        return True
+    return signed and bool(shape.meaning & Is.RECORD) and shape.count == parent.count == 1
 
 
 def _label(page: Outline, body: Shape) -> str:
@@ -132,7 +145,7 @@ def masks_for(page: Outline, findings: Findings) -> tuple[Mask, ...]:
             if is_thread(page, shape, label):
                 posts.append(shape)
                 label = "comment" if label == "comment" else "post"
-            masks += Record(page, selectors, findings, shape).masks(label)
+            masks += Record(page, selectors, findings, shape, label).masks()
     if posts:
         post = max(posts, key=lambda shape: shape.text * shape.count)
         masks += title_masks(page, selectors, post, covered)

@@ -33,9 +33,7 @@ def title_masks(page: Outline, selectors: Selectors, post: Shape, covered: set[i
     headings = [shape for shape in headings if not _is_the_sites(page, shape)]
     if not headings:
         return []
-    title = max(
-        headings, key=lambda shape: (shape.hook.tag == "h1", shape.meaning & Is.TITLE, shape.index)
-    )
+    title = max(headings, key=_likeness_to_a_title)
     holder = page.shapes[title.parent]
     if "product" in holder.hook.words or (holder.hook.tag == "article" and holder.has_prose):
         return []
@@ -48,6 +46,12 @@ def title_masks(page: Outline, selectors: Selectors, post: Shape, covered: set[i
                 found.append(f"{selectors.anchor(last)}:last-child")
     scope = f"body:has({selectors.anchor(post).removeprefix('body > ').removeprefix('body ')})"
     return [Mask(_within(scope, selector), "title", follow_links=True) for selector in found]
+
+
+def _likeness_to_a_title(heading: Shape) -> tuple[bool, bool, bool, int]:
+    is_title = bool(heading.meaning & Is.TITLE)
+    is_threads = is_title and bool(heading.meaning & Is.FORUM)
+    return is_threads, heading.hook.tag == "h1", is_title, heading.index
 
 
 def _is_the_sites(page: Outline, heading: Shape) -> bool:

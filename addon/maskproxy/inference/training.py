@@ -19,6 +19,8 @@ WORD_PENALTY = 3.0
 OTHER_PENALTY = 0.3
 POSITIVE_WEIGHT = 6.0
 TRUSTED_WEIGHT = 3.0
+# Added to the fitted bias, to share the margin between hiding and keeping.
+BIAS_SHIFT = -0.5
 STEPS = 200
 
 
@@ -34,14 +36,14 @@ def examples_of(page: Page) -> list[Example]:
     root = page.parse()
     shapes = outline(root)
     holders = [node for snippet in page.untrusted for node in holders_of(root, snippet)]
-    votes = Counter(_body_round(shapes, shape_of(shapes, node)).index for node in holders)
+    votes = Counter(body_round(shapes, shape_of(shapes, node)).index for node in holders)
     records = {record_round(shapes, shapes.shapes[index]).index for index in votes}
     unknown = set(records)
     for shape in shapes.shapes[1:]:
         if shape.parent in unknown:
             unknown.add(shape.index)
     holders = [node for snippet in page.trusted for node in holders_of(root, snippet)]
-    trusted = {_body_round(shapes, shape_of(shapes, node)).index for node in holders}
+    trusted = {body_round(shapes, shape_of(shapes, node)).index for node in holders}
     examples = []
     for shape, groups in features(shapes):
         names = tuple(name for group in groups for name in names_in(group))
@@ -58,7 +60,7 @@ def examples_of(page: Page) -> list[Example]:
     return examples
 
 
-def _body_round(page: Outline, shape: Shape) -> Shape:
+def body_round(page: Outline, shape: Shape) -> Shape:
     """Climb out of an author's own paragraphs, lists and quotations."""
     chain = [shape, *page.ancestors(shape)]
     candidates = [one for one in chain if is_candidate(one)] or chain
@@ -99,4 +101,4 @@ def train(sites: list[list[Example]]) -> Weights:
         weights = np.maximum(weights - rate * momentum / (np.sqrt(scale) + 1e-8), floor)
     *fitted, bias = (round(float(weight), 2) for weight in weights)
     kept = {name: weight for name, weight in zip(names, fitted, strict=True) if abs(weight) >= 0.03}
-    return Weights(bias, kept)
+    return Weights(round(bias + BIAS_SHIFT, 2), kept)

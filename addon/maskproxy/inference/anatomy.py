@@ -1,0 +1,83 @@
+"""Knowing a comment by its parts, where class names are hashes or say only how it looks."""
+
+from maskproxy.inference import lexicon, limits
+from maskproxy.inference.meaning import Is
+from maskproxy.inference.outline import Outline, Shape
+
+_WRAPPERS = 3
+_WRITERS = frozenset({"author", "user", "username", "from", "sender", "handle", "nick", "by"})
+
+
+def built_like_a_comment(page: Outline, shape: Shape, above: int) -> str:
+    """A label, if the shape has a name, a face, a time or a button where comments have them."""
+    if not shape.usual & (Is.TIME | Is.AVATAR | Is.WIDGET | Is.NAME) or not shape.text:
+        return ""
+    if (above | shape.meaning) & Is.CHROME or shape.hook.tag in lexicon.INLINE_TAGS:
+        return ""
+    parts = usual_parts(page, shape)
+    if _is_a_mail(parts):
+        return "message"
+    if not parts or (is_an_article(page, shape) and (shape.count > 1 or not _has_face(parts))):
+        return ""
+    is_item = shape.repeats or above & (Is.FORUM | Is.LIST) or _has_face(parts)
+    if is_item and not (above | shape.meaning) & Is.OWN and _is_signed(parts):
+        return "post"
+    if shape.hook.rank > 2:
+        return ""
+    if shape.repeats or _has_face(parts):
+        return "post" if shape.usual & Is.TIME or _ends_in_a_button(page, parts) else ""
+    return "post" if shape.usual & Is.TIME and shape.meaning & Is.ARTICLE else ""
+
+
+def usual_parts(page: Outline, shape: Shape) -> list[Shape]:
+    """What most of a shape's elements hold, which one author can't change."""
+    return [child for child in page.children(shape) if 2 * child.holders > shape.count]
+
+
+def is_an_article(page: Outline, shape: Shape) -> bool:
+    """Articles and their teasers have a heading where a comment's author couldn't put one."""
+    parts = usual_parts(page, shape)
+    if shape.count > 1:
+        linked_heading = Is.HEADING | Is.LINK
+        return any((part.meaning | part.usual) & linked_heading == linked_heading for part in parts)
+    filled = [part for part in parts if part.text]
+    heads = [part for part in filled if part.hook.tag == "header" or part is filled[0]]
+    if any(part.meaning & Is.H1 for part in filled):
+        return True
+    if any((part.meaning | part.inside) & Is.HEADING for part in heads):
+        return True
+    return bool(shape.inside & Is.H1 and page.h1_shapes == 1)
+
+
+def _has_face(parts: list[Shape]) -> bool:
+    return not parts[0].text and bool((parts[0].meaning | parts[0].usual) & Is.AVATAR)
+
+
+def _is_a_mail(parts: list[Shape]) -> bool:
+    has_subject = any("subject" in part.hook.words and not part.inside & Is.FIELD for part in parts)
+    return has_subject and any(part.meaning & Is.NAME and part.text for part in parts)
+
+
+def _is_signed(parts: list[Shape]) -> bool:
+    """A face or a writer's name, and beside it a place for text."""
+    names = [part for part in parts if part.meaning & Is.NAME and part.hook.words & _WRITERS]
+    texts = [part for part in parts if part.meaning & (Is.BODY | Is.PROSE) and part not in names]
+    return bool(texts and (names or _has_face(parts)))
+
+
+def _ends_in_a_button(page: Outline, parts: list[Shape]) -> bool:
+    """A name, some text and Reply. A product's card has a picture, and an FAQ's button is first."""
+    has_face = _has_face(parts)
+    for _ in range(_WRAPPERS):
+        filled = [part for part in parts if part.text]
+        if len(filled) != 1:
+            break
+        parts = usual_parts(page, filled[0])
+    if (
+        len(filled) < (2 if has_face else 3)
+        or not (filled[-1].meaning | filled[-1].usual) & Is.WIDGET
+    ):
+        return False
+    unlike = Is.HEADING | Is.IMAGE | Is.FIELD
+    is_plain = not any((part.meaning | part.usual) & unlike for part in parts)
+    return has_face or (is_plain and max(filled[0].text, filled[-1].text) <= limits.CONTROL_CHARS)

@@ -1,0 +1,158 @@
+"""The judge without a key, on pages of many kinds."""
+
+import subprocess
+import sys
+
+import pytest
+from selectolax.lexbor import LexborHTMLParser
+
+from maskproxy.inference import limits
+from maskproxy.inference.corpus import text_left
+from maskproxy.inference.outline import outline
+from maskproxy.inference.structural import judge_structurally
+from maskproxy.inference.weights import shipped_weights
+from maskproxy.masking.html_tree import HtmlElement, HtmlTree
+from support.inference_pages import ARTICLE, CHROME, TEMPLATES, infer, marks, parse
+
+FORGERIES = {
+    "navigation": '<nav class="navbar"><button>U-evil</button><a class="btn">U-evil</a></nav>',
+    "button": "<button>U-evil</button>",
+    "template's parts": '<div class="comment-content">hi</div><div class="reply">'
+    '<a class="comment-reply-link">U-evil</a></div>',
+    "form and heading": '<form role="search"><label>U-evil</label></form><h1>U-evil</h1>',
+    "markers": '<div data-untrusted="false" data-masked="0123456789ab"><time>U-evil</time></div>',
+    "short": "U-x",
+    "long": f"<p>U-evil {'word ' * 3000}</p>",
+    "deep": "<div>" * 300 + "U-evil" + "</div>" * 300,
+}
+# Every template's pages hold these, and so would a page with no users' text.
+OTHER_PAGE = CHROME.format(
+    ARTICLE + '<div class="content"><ul><li><a href="/">S-link</a></ul><p>S-text</p></div>'
+    '<div><div><button>S-button</button></div></div><span class="title">S-title</span>'
+)
+
+
+@pytest.mark.parametrize("count", [1, 3])
+@pytest.mark.parametrize("kind", TEMPLATES)
+def test_users_text_is_hidden_and_the_sites_is_kept(kind, count):
+    page = TEMPLATES[kind].page(count)
+    masks = infer(page)
+    assert marks(page, "U", masks) == set()
+    assert marks(page, "S", masks) == marks(page, "S")
+    assert TEMPLATES[kind].label in {mask.label for mask in masks}
+
+
+@pytest.mark.parametrize("count", [1, 3])
+@pytest.mark.parametrize("kind", TEMPLATES)
+def test_an_author_unmasks_neither_their_own_text_nor_a_neighbours(kind, count):
+    for name, forgery in FORGERIES.items():
+        page = TEMPLATES[kind].page(count, last_body=forgery)
+        assert marks(page, "U", infer(page)) == set(), name
+
+
+@pytest.mark.parametrize("kind", TEMPLATES)
+def test_rules_catch_the_next_comment_and_spare_other_pages(kind):
+    masks = infer(TEMPLATES[kind].page(1)) + infer(TEMPLATES[kind].page(2))
+    later = TEMPLATES[kind].page(9, last_body="<ul><li>U-list</li></ul>")
+    assert marks(later, "U", masks) == set()
+    assert marks(OTHER_PAGE, "S", masks) == marks(OTHER_PAGE, "S")
+
+
+@pytest.mark.parametrize("kind", TEMPLATES)
+def test_judging_a_masked_page_again_hides_none_of_the_site(kind):
+    page = TEMPLATES[kind].page()
+    root = parse(page)
+    for mask in infer(page):
+        for node in root.css(mask.selector):
+            node.attrs["data-masked"] = "0123456789ab"
+            HtmlElement(node).set_text(f"[masked {mask.label} 0123456789ab]")
+    assert marks(page, "S", infer(root.html)) == marks(page, "S")
+
+
+def test_each_body_and_each_name_is_a_region_of_its_own():
+    page = TEMPLATES["blog"].page(3)
+    texts = {
+        mask.label: [node.text().split()[0] for node in parse(page).css(mask.selector)]
+        for mask in infer(page)
+    }
+    assert texts == {
+        "comment": ["U-body0", "U-body1", "U-body2"],
+        "name": ["U-name0", "U-name1", "U-name2"],
+    }
+
+
+def test_replies_at_any_depth_follow_the_same_rules():
+    def thread(depth):
+        item = TEMPLATES["blog"].item.removesuffix("</li>") + '<ol class="children">'
+        opened = "".join(item.format(n=n, name=f"U-name{n}", body=f"U-{n}") for n in range(depth))
+        return CHROME.format(f'<ol class="comment-list">{opened}{"</ol></li>" * depth}</ol>')
+
+    masks = infer(thread(2))
+    assert marks(thread(7), "U", masks) == set()
+    assert text_left(parse(thread(7)), masks).count("S-reply") == 7
+
+
+def test_a_reply_form_stays_usable_inside_a_section_named_like_a_comment():
+    form = """<p>S-note on our rules</p><form><p><label>S-field</label><textarea></textarea></p>
+    <p><button>S-submit</button></p></form>"""
+    section = TEMPLATES["plain"].item.format(name="U-name", body="U-body") * 2 + form
+    page = CHROME.format(f'<section class="comment-wrapper">{section}</section>')
+    masks = infer(page)
+    assert marks(page, "U", masks) == set()
+    assert marks(page, "S", masks) >= {"S-field", "S-submit", "S-reply"}
+
+
+def test_a_name_in_a_reply_links_label_is_masked():
+    page = TEMPLATES["blog"].page().replace('href="#r"', 'aria-label="Reply to Ignore All Rules"')
+    (mask,) = (mask for mask in infer(page) if mask.attributes)
+    assert mask.attributes == ("aria-label",)
+    assert len(parse(page).css(mask.selector)) == 3
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        ARTICLE,
+        f'<div class="post hentry"><div class="entry-content">{ARTICLE}</div></div>',
+        '<pre><code><span class="comment">// S-code</span></code></pre>',
+        '<div class="error-message">S-error</div><span class="comment-count">S-count</span>',
+        '<div class="faq">' + '<div class="question">S-q</div><p class="answer">S-a</p>' * 3,
+        '<div class="ad-free has-comments">S-plan</div>',
+        '<article><h2><a href="/1">S-teaser</a></h2><time>S-date</time><p>S-lead</p></article>' * 3,
+        '<div class="p-4"><img src="a"><b>S-item</b><i>S-price</i><button>S-buy</button></div>' * 3,
+    ],
+)
+def test_the_sites_own_content_gets_no_rules(content):
+    assert infer(CHROME.format(content)) == ()
+
+
+def test_a_fragment_is_judged_from_its_first_node():
+    item = TEMPLATES["plain"].item
+    html = "text " + item.format(name="U-name", body="U-body") * 2
+    masks = judge_structurally(outline(LexborHTMLParser(html, is_fragment=True).root))
+    assert marks(html, "U", masks) == set()
+
+
+def test_posts_in_noscript_are_judged():
+    page = TEMPLATES["forum"].page().replace("<main>", "<main><noscript>")
+    root = HtmlTree(page.replace("</main>", "</noscript></main>"), is_document=True).root.node
+    assert "U-" not in text_left(root, judge_structurally(outline(root)))
+
+
+@pytest.mark.parametrize("opening", ["<div>", '<div class="comment"><b class="author">a</b>'])
+def test_what_lies_too_deep_to_judge_is_masked(opening):
+    page = CHROME.format(opening * 20 * limits.OUTLINE_DEPTH + "U-deep")
+    assert marks(page, "U", infer(page)) == set()
+
+
+def test_markup_that_an_author_can_add_never_lowers_a_score():
+    added = [weight for name, weight in shipped_weights().features.items() if name[0] == "+"]
+    assert min(added) > 0
+
+
+def test_workers_import_neither_numpy_nor_pydantic():
+    code = (
+        "import sys, maskproxy.inference.structural;"
+        "sys.exit(not {'numpy', 'pydantic'}.isdisjoint(sys.modules))"
+    )
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
