@@ -3,6 +3,7 @@
 import typer
 
 from maskproxy import resources
+from maskproxy.cli.demo import demo
 from maskproxy.cli.mask import mask
 from maskproxy.cli.run import run
 
@@ -20,5 +21,5 @@ def addon_path() -> None:
     print(resources.ADDON_SCRIPT)
 
 
-for command in (run, mask, addon_path):
+for command in (demo, run, mask, addon_path):
     app.command()(command)

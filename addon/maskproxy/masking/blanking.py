@@ -199,9 +199,8 @@ def _spoken(element: Element, attributes: dict[str, str]) -> list[str]:
 def _show(element: Element, placeholder: str) -> Element | None:
     """Gives the element that holds the placeholder, unless an attribute has to."""
     tag = element.tag
-    columns = sum(
-        1 for cell in (element.select("td, th") if tag == "tr" else ()) if cell.parent is not None
-    )
+    cells = element.select("td, th") if tag == "tr" else []
+    columns = sum(1 for cell in cells if cell.parent and cell.parent.key == element.key)
     element.set_text("")
     if tag in _SHOWN_IN and not (tag in ("link", "source") and _is_in_feed(element)):
         element.set(_SHOWN_IN[tag], placeholder)

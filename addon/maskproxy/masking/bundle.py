@@ -1,7 +1,7 @@
 """Joins the modules of injected_js/ into one script, so that users need no Node.
 
-The modules keep to what this can read: named imports, `export` before a declaration, comments
-on lines of their own, and no top-level name used twice.
+The modules keep to what this can read: named imports, `export` before a declaration, `//`
+comments on lines of their own, and no top-level name used twice.
 """
 
 import re
@@ -11,7 +11,7 @@ from pathlib import Path
 from maskproxy import resources
 
 _IMPORT = re.compile(r'^import (?:\{[^}]*\} from )?"(.+)";$', re.MULTILINE)
-_UNNEEDED = re.compile(r"^\s*/\*(?s:.*?)\*/$|^\s*//.*$|^export |^[ ]+", re.MULTILINE)
+_UNNEEDED = re.compile(r"^[ ]*//.*$|/\*\*(?s:.*?)\*/|^export |^[ ]+", re.MULTILINE)
 
 # Fail closed: a page that the guard can't protect is stopped before any of it is parsed.
 _ON_FAILURE = (

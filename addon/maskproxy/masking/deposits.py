@@ -1,11 +1,12 @@
 """What the guard sends to the vault."""
 
 import json
+from dataclasses import replace
 
+from maskproxy.masking.links import is_on_site
 from maskproxy.masking.refusal import Cause, RefusedError
 from maskproxy.masking.region import PLACEHOLDER, Kind, Region, Regions, derive_key
 from maskproxy.masking.scramble import scramble
-from maskproxy.sites import site_of
 
 
 def guard_key(secret: bytes, origin: str) -> bytes:
@@ -27,19 +28,19 @@ def read_deposit(sender: tuple[bytes, str], body: bytes) -> list[Region]:
     entries = unscramble(body, secret, origin)
     for entry in entries if isinstance(entries, list) else [None]:
         match entry:
-            case [str(kind), str(label), str(detail), str(content)] if _is_valid(
-                kind, label, detail, origin
-            ):
+            case [str(kind), str(label), str(detail), str(content)] if _is_valid(kind, label):
                 regions.add(Kind(kind), label, content, detail)
             case _:
                 raise RefusedError(Cause.BAD_DEPOSIT)
-    return regions.all()
+    return [_checked(region) for region in regions.all()]
 
 
-def _is_valid(kind: str, label: str, detail: str, origin: str) -> bool:
-    if kind not in Kind or not PLACEHOLDER.fullmatch(f"[masked {label} {'0' * 12}]"):
-        return False
-    try:
-        return kind != Kind.SITE_LINK or site_of(detail) == site_of(origin)
-    except ValueError:
-        return False
+def _is_valid(kind: str, label: str) -> bool:
+    return kind in Kind and bool(PLACEHOLDER.fullmatch(f"[masked {label} {'0' * 12}]"))
+
+
+def _checked(region: Region) -> Region:
+    """The proxy redirects to a site's link, so it doesn't take the page's word for that."""
+    if region.kind is Kind.SITE_LINK and not is_on_site(region.detail.reveal(), region.origin):
+        return replace(region, kind=Kind.AUTHOR_LINK)
+    return region

@@ -1,5 +1,6 @@
 """Opaque addresses. Agent stacks show their model every link's address, and it can carry words."""
 
+import contextlib
 import re
 from urllib.parse import urljoin, urlsplit
 
@@ -18,16 +19,19 @@ def address_of(link: Region) -> str:
     return LINK_PATH + link.id
 
 
-def add_link(regions: Regions, base: str, href: str, text: str, *, by_template: bool) -> Region:
-    # Browsers read a backslash as a slash, so `/\evil.example` leaves the site.
-    href = re.sub(r"[\t\n\r]", "", href).strip().replace("\\", "/")
+def is_on_site(address: str, origin: str) -> bool:
     try:
-        address = urljoin(base, href)
-        on_site = urlsplit(address).scheme in ("http", "https") and (
-            site_of(address) == site_of(regions.origin)
-        )
+        is_web = urlsplit(address).scheme in ("http", "https") and "\\" not in address
+        return is_web and site_of(address) == site_of(origin)
     except ValueError:
-        address, on_site = href, False
-    kind = Kind.SITE_LINK if by_template and on_site else Kind.AUTHOR_LINK
+        return False
+
+
+def add_link(regions: Regions, base: str, href: str, text: str, *, by_template: bool) -> Region:
+    # Browsers read a backslash as a slash, and skip extra slashes before a host.
+    address = re.sub(r"[\t\n\r]", "", href).strip().replace("\\", "/")
+    with contextlib.suppress(ValueError):
+        address = urljoin(base, re.sub(r"^(https?:)?/{3,}", r"\1//", address))
+    is_site_link = by_template and is_on_site(address, regions.origin)
     content = f"{' '.join(text.split())[:500]}\n{address}".strip()
-    return regions.add(kind, "link", content, address)
+    return regions.add(Kind.SITE_LINK if is_site_link else Kind.AUTHOR_LINK, "link", content, address)

@@ -14,6 +14,7 @@ from maskproxy.masking import vocabulary
 from maskproxy.masking.blanking import Blanker
 from maskproxy.masking.element import Element
 from maskproxy.masking.region import PLACEHOLDER, Kind, Regions
+from maskproxy.rules.plan import Mask
 from maskproxy.untrusted import Untrusted
 
 LABEL = "repeat"
@@ -110,10 +111,12 @@ def mask_repeats(scope: Element, repeats: Repeats, regions: Regions, blanker: Bl
     def placeholder(text: str) -> str:
         return regions.add(Kind.TEXT, LABEL, text).placeholder
 
+    for field in scope.select("textarea:not([data-masked])"):
+        if repeats.occur_in_code(field.text()):
+            blanker.blank(field, Mask("", LABEL), in_link=False, in_form=False)
     for element, attributes in scope.described():
         for name, value in attributes.items():
-            spoken = _is_spoken(name)
-            if spoken is None or not value or len(value) < _MIN:
+            if not value or len(value) < _MIN or (spoken := _is_spoken(name)) is None:
                 continue
             if not spoken and (_WORKING_VALUE.fullmatch(value) or not repeats.occur_in_code(value)):
                 continue

@@ -115,7 +115,7 @@ PLACEHOLDER_STYLE = (
     "outline-offset:-1px;overflow-wrap:anywhere;list-style-image:none!important;"
     "-webkit-box-decoration-break:clone}"
     ":is(span,a,b,strong,em,time,cite)[data-masked]{padding-inline:.25em}"
-    ":is(div,p,section,article,blockquote)[data-masked]{padding:.15em .4em}"
+    ":is(div,p,section,article,blockquote,li,dd,h1,h2,h3,h4,h5,h6)[data-masked]{padding:.15em .4em}"
     "img[data-masked]{content:linear-gradient(#80808040,#80808040)!important;"
     "min-width:1em;min-height:1em}"
     ":is(canvas,video,object,embed)[data-masked]{filter:contrast(0) opacity(.3)!important}"

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from mitmproxy import addonmanager, ctx, exceptions
+from mitmproxy.addons import proxyserver
 
 from maskproxy import limits
 from maskproxy.masking.job import Format, Job
@@ -40,6 +41,7 @@ class MaskProxy:
         self._surface = surface
         self._settings = settings
         self._started: tuple[Services, Workers] | None = None
+        self._must_listen_again = False
         self._serving: asyncio.Task[None] | None = None
 
     def load(self, loader: addonmanager.Loader) -> None:
@@ -58,7 +60,11 @@ class MaskProxy:
             workers = Workers()
             self._started = services, workers
             self.addons.append(Hooks(services, workers))
+            asked_for = ctx.options.listen_host, ctx.options.listen_port
             options.apply(ctx.options, services.settings, services.state)
+            if not self._settings and asked_for != (ctx.options.listen_host, ctx.options.listen_port):
+                self._must_listen_again = True
+                _cancel_listening()
         except (exceptions.OptionsError, RuleError, StateError) as error:
             _stop_process(str(error))
 
@@ -83,6 +89,8 @@ class MaskProxy:
 
         try:
             warm_up = asyncio.create_task(can_mask())
+            if self._must_listen_again:
+                await _listen_again()
             async with self._surface(services, can_mask):
                 await warm_up
                 _announce(services)
@@ -92,6 +100,23 @@ class MaskProxy:
         finally:
             await workers.close()
             ctx.master.shutdown()
+
+
+def _cancel_listening() -> None:
+    """mitmdump starts to listen, on every interface, before it loads a script."""
+    for task in asyncio.all_tasks():
+        if task.get_name().startswith("setup_servers"):
+            task.cancel()
+
+
+async def _listen_again() -> None:
+    server = ctx.master.addons.get("proxyserver")
+    for instance in server.servers:
+        if instance.is_running:
+            await instance.stop()
+    server.servers = proxyserver.Servers(server)
+    if not await server.setup_servers():
+        raise OSError("the proxy can't listen: choose another port")
 
 
 def _announce(services: Services) -> None:

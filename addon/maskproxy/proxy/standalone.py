@@ -1,6 +1,7 @@
 """mitmproxy with only the parts that `maskproxy run` needs, and our addon built in."""
 
 import asyncio
+import logging
 import signal
 
 from mitmproxy import hooks, master, options
@@ -35,3 +36,5 @@ async def run_proxy(settings: Settings, surface: Surface) -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, proxy.shutdown)
     await proxy.run()
+    # Python 3.12.1 reports each connection that is still open at exit as an error.
+    logging.getLogger("asyncio").disabled = True

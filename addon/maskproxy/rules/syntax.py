@@ -7,6 +7,9 @@ import jsonpath_rfc9535
 from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 
 _QUOTED = re.compile(r"""\\[0-9a-fA-F]{1,6}\s?|\\.|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|/\*.*?\*/""")
+_REGEX_ARGUMENT = re.compile(
+    r"""\b(?:match|search)\([^,]*,\s*("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')"""
+)
 # Both parsers below take these, but a browser rejects them or they can't match served markup.
 _TRAPS = {
     r":(?:hover|active|focus[\w-]*|visited|target[\w-]*)\b": "depends on what the user is doing",
@@ -42,4 +45,9 @@ def check_jsonpath(jsonpath: str) -> str:
     except jsonpath_rfc9535.JSONPathError as error:
         cause = str(error).strip().splitlines()[0]
         raise ValueError(f"can't parse the JSONPath {jsonpath!r}: {cause}") from None
+    # The library takes a pattern that it can't check for one that matches nothing.
+    for literal in _REGEX_ARGUMENT.findall(jsonpath):
+        probe = f"$[?search({literal[0]}{literal[0]}, {literal[:-1]}|{literal[-1]})]"
+        if not jsonpath_rfc9535.findall(probe, [0]):
+            raise ValueError(f"the pattern {literal} is not supported; counts stop at {{9}}")
     return jsonpath

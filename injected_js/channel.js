@@ -1,0 +1,57 @@
+/** Requests to `/.maskproxy/`, which the proxy answers itself. */
+
+import { bare, byteLength, getter, then, uncurry } from "./builtins.js";
+import { later } from "./dom.js";
+import { PAGE, scramble } from "./settings.js";
+
+const nativeFetch = fetch.bind(window);
+const statusOf = getter(Response.prototype, "status");
+const Xhr = XMLHttpRequest;
+/** @type {(request: XMLHttpRequest, method: string, url: string, async: boolean) => void} */
+const openXhr = uncurry(Xhr.prototype.open);
+const sendXhr = uncurry(Xhr.prototype.send);
+const xhrStatus = getter(Xhr.prototype, "status");
+const xhrText = getter(Xhr.prototype, "responseText");
+
+// Browsers allow 64 KB of requests that outlive their page.
+const KEEPALIVE_BYTES = 16384;
+const RETRIES = 5;
+
+/** @type {(name: string) => string} */
+export const reservedUrl = (name) => PAGE.origin + VOCABULARY.reservedPath + name;
+
+/**
+ * Sends without waiting, and tries again after a failure.
+ * @param {string} name
+ * @param {string} json
+ */
+export function send(name, json) {
+  const body = scramble(json);
+  /** @param {number} attempt */
+  const post = (attempt) => {
+    const retry = () => attempt < RETRIES && later(() => post(attempt + 1), 50 * 4 ** attempt);
+    const keepalive = attempt === 0 && byteLength(body) < KEEPALIVE_BYTES;
+    /** @type {RequestInit} */
+    const options = bare({ method: "POST", mode: "no-cors", credentials: "omit", body, keepalive });
+    const sent = nativeFetch(reservedUrl(name), options);
+    then(sent, (response) => statusOf(response) >= 500 && retry(), retry);
+  };
+  post(0);
+}
+
+/**
+ * Blocks the page until the proxy answers, so that nothing is painted or read meanwhile.
+ * @param {string} name
+ * @param {string} json
+ * @returns {string | null} The answer, or null after any failure.
+ */
+export function askAndWait(name, json) {
+  try {
+    const request = new Xhr();
+    openXhr(request, "POST", reservedUrl(name), false);
+    sendXhr(request, scramble(json));
+    return xhrStatus(request) === 200 ? xhrText(request) : null;
+  } catch {
+    return null;
+  }
+}

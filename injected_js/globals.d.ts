@@ -1,0 +1,46 @@
+// What the proxy passes to the bundle: see addon/maskproxy/masking/injection.py.
+
+interface MaskSettings {
+  selector: string;
+  label: string;
+  attributes: string[];
+  follow_links: boolean;
+  restore: boolean;
+  paths: string;
+}
+
+interface PageSettings {
+  origin: string;
+  site: string;
+  embedders: string;
+  masks: MaskSettings[];
+  placeholders: string[];
+  repeats: string[];
+  scripts: string[];
+  policyName: string;
+  infers: boolean;
+}
+
+declare const PACKED: string;
+declare const VOCABULARY: {
+  reservedPath: string;
+  markers: string;
+  keptAttributes: [string, string][];
+  wordless: string;
+  textInputs: string;
+  metadata: MaskSettings[];
+  repeatMin: number;
+  repeatKey: number;
+  spokenAttributes: string;
+  workingAttributes: string;
+  workingValue: string;
+  controls: string;
+  controlRoles: string;
+  controlLabel: string;
+  style: string;
+  frameScript: string;
+  linksPerRegion: number;
+};
+
+type Realm = Window & typeof globalThis;
+type RegionKind = "markup" | "text" | "value" | "site-link" | "author-link";

@@ -1,0 +1,147 @@
+/** Which attributes stay, on a region's own element and on the elements inside it. */
+
+import { bare, lower, replaceMatches, test, trim, wholly } from "../builtins.js";
+import { List, SafeMap, SafeWeakMap } from "../collections.js";
+import { attributeNames, getAttribute, hasAttributes, localName } from "../dom.js";
+import { WORDLESS, isField, maskField } from "./fields.js";
+import { hideAddress, opaqueId } from "./links.js";
+import { addRegion, isPlaceholder } from "./regions.js";
+import { rememberMasked } from "./repeats.js";
+import { eachAttributeMask } from "./rules.js";
+import { eraseAttribute, writeAttribute } from "./writes.js";
+
+const KEPT = new List(
+  VOCABULARY.keptAttributes.map((pair) => ({ names: wholly(pair[0]), values: wholly(pair[1]) })),
+);
+const KEPT_INSIDE = wholly(
+  "colspan|rowspan|disabled|readonly|checked|selected|multiple|contenteditable",
+);
+const KEPT_TYPES = wholly(`${VOCABULARY.textInputs}|number|email|url|date|time|range|color`);
+const FETCHED = wholly("src|srcset|poster|data|background|style|ping");
+const WORTH_READING = wholly("alt|title|aria-label|datetime|content|href|srcdoc");
+const NAMED = wholly("input|textarea|select|button|meta|form");
+
+/** @type {SafeMap<string, RegExp | undefined>} */
+const keptByName = new SafeMap();
+/**
+ * What was taken from each element and is worth a question, by name.
+ * @type {SafeWeakMap<Element, Record<string, string>>}
+ */
+const taken = new SafeWeakMap();
+
+/** @type {(text: string) => string} */
+export const escapeHtml = (text) =>
+  replaceMatches(text, /[&<"]/g, (one) =>
+    one[0] === "&" ? "&amp;" : one[0] === "<" ? "&lt;" : "&quot;",
+  );
+
+/** @type {(element: Element) => Record<string, string> | undefined} */
+export const takenFrom = (element) => taken.get(element);
+
+/** @param {Element} element */
+export function takenAsMarkup(element) {
+  const attributes = taken.get(element);
+  let markup = "";
+  for (const name in attributes) markup += ` ${name}="${escapeHtml(attributes[name])}"`;
+  return markup;
+}
+
+/** @type {(element: Element, name: string, value: string) => void} */
+function noteTaken(element, name, value) {
+  if (!value || !test(WORTH_READING, name)) return;
+  if (!taken.has(element)) taken.set(element, bare({}));
+  /** @type {Record<string, string>} */ (taken.get(element))[name] = value;
+  if (name === "alt") rememberMasked(value);
+}
+
+/** @type {(name: string, value: string) => boolean} */
+function staysOnRegion(name, value) {
+  if (!keptByName.has(name))
+    keptByName.set(name, KEPT.find((one) => test(one.names, name))?.values);
+  return test(/** @type {RegExp} */ (keptByName.get(name)), value);
+}
+
+/** @type {(element: Element) => boolean} */
+const holdsValue = (element) => isField(element) || localName(element) === "button";
+
+/**
+ * The region's own element is the template's, and keeps what layout and scripts need.
+ * @param {Element} element
+ */
+export function stripOwnAttributes(element) {
+  const names = attributeNames(element);
+  for (let index = 0; index < names.length; index++) {
+    const name = names[index];
+    if (name === "class" || name === "id" || name === "data-masked") continue;
+    const value = getAttribute(element, name) ?? "";
+    if (isPlaceholder(value) || staysOnRegion(name, value)) continue;
+    if (name === "name" && test(NAMED, localName(element))) continue;
+    if (name === "value" && holdsValue(element)) continue;
+    if (name === "href" && localName(element) === "a") hideAddress(element, true);
+    else {
+      noteTaken(element, name, value);
+      eraseAttribute(element, name);
+    }
+  }
+}
+
+/**
+ * Inside a region an author may have chosen any attribute. Links and fields still work.
+ * @param {Element} element
+ * @param {boolean} keepsLink
+ */
+export function stripInnerAttributes(element, keepsLink) {
+  if (!hasAttributes(element)) return;
+  const names = attributeNames(element);
+  const tag = localName(element);
+  const isControl = holdsValue(element) || tag === "select";
+  for (let index = 0; index < names.length; index++) {
+    const name = names[index];
+    const value = getAttribute(element, name) ?? "";
+    if (test(KEPT_INSIDE, name) && test(WORDLESS, value)) continue;
+    if (isControl && name === "type" && test(KEPT_TYPES, value)) continue;
+    if (isControl && name === "value" && tag !== "select") continue;
+    if (isControl && name === "name") {
+      if (!isPlaceholder(value))
+        writeAttribute(element, name, addRegion("value", "field-name", value));
+    } else if (keepsLink && name === "href") {
+      if (!opaqueId(value)) noteTaken(element, name, value);
+    } else if (!keepsLink || name !== "aria-label" || value !== linkLabel(element)) {
+      noteTaken(element, name, value);
+      eraseAttribute(element, name);
+    }
+  }
+}
+
+/** @type {(link: Element) => string} */
+export const linkLabel = (link) => `[masked link ${opaqueId(getAttribute(link, "href") ?? "")}]`;
+
+/**
+ * Applies the rules that name attributes.
+ * @param {Element} element
+ * @returns {boolean} Whether it masked any.
+ */
+export function maskNamedAttributes(element) {
+  let masked = false;
+  eachAttributeMask(element, (mask) => {
+    for (let index = 0; index < mask.attributes.length; index++) {
+      const name = lower(mask.attributes[index]);
+      const value = getAttribute(element, name) ?? "";
+      if (!trim(value) || isPlaceholder(value) || opaqueId(value)) continue;
+      masked = true;
+      if (name === "href") hideAddress(element, mask.follow_links);
+      else if (test(FETCHED, name)) eraseAttribute(element, name);
+      else {
+        if (mask.label !== "metadata") rememberMasked(value);
+        if (name === "value" && holdsValue(element)) maskField(element, mask.label);
+        else
+          writeAttribute(
+            element,
+            name,
+            addRegion(mask.restore ? "value" : "text", mask.label, value),
+          );
+      }
+    }
+  });
+  return masked;
+}

@@ -1,0 +1,268 @@
+/**
+ * Masks one region in place. Every node stays, emptied, because frameworks hold on to their nodes
+ * and crash when those are replaced.
+ */
+
+import { indexOf, slice, test, trim, wholly } from "../builtins.js";
+import { SafeWeakMap } from "../collections.js";
+import {
+  CDATA,
+  ELEMENT,
+  TEXT,
+  XHTML,
+  createText,
+  dataOf,
+  eachMatch,
+  firstChild,
+  getAttribute,
+  localName,
+  namespaceOf,
+  nextSibling,
+  nodeType,
+  ownerDocument,
+  templateContent,
+} from "../dom.js";
+import { trustedHtml } from "../trusted.js";
+import {
+  escapeHtml,
+  linkLabel,
+  stripInnerAttributes,
+  stripOwnAttributes,
+  takenAsMarkup,
+  takenFrom,
+} from "./attributes.js";
+import { isField, maskField, needsMask, valueOf } from "./fields.js";
+import { hideAddress, opaqueId } from "./links.js";
+import { addRegion, idOf, isPlaceholder } from "./regions.js";
+import { rememberMasked } from "./repeats.js";
+import { shadowOf } from "./shadows.js";
+import { style } from "./styles.js";
+import { isMadeUp, standInFor } from "./tags.js";
+import { eraseAttribute, writeAttribute, writeChild, writeData } from "./writes.js";
+
+/**
+ * @typedef {object} Region
+ * @property {Element} element
+ * @property {import("./rules.js").Mask} mask
+ * @property {string} placeholder Empty while it has no content.
+ * @property {string} text What the placeholder stands for, without markup.
+ * @property {boolean} mayEnd Its rule matched even after masking, so it ends when that stops.
+ */
+
+/**
+ * @typedef {object} Reading What one pass over a region has found so far.
+ * @property {Region} region
+ * @property {Node} home The node whose child shows the placeholder.
+ * @property {Node | null} carrier That child.
+ * @property {string} text
+ * @property {string} markup
+ * @property {boolean} isRich It holds more than text.
+ * @property {number} links
+ * @property {(root: Node) => void} watch
+ */
+
+const SPACE = /^[ \t\n\r\f]*$/;
+// React, Vue and Svelte find their place by these comments.
+const FRAMEWORK_MARK = /^(?:[\d$/!?[\]&~# ]{0,8}|v-if)$/;
+const PIXELS = wholly("img|image|svg|video|audio|canvas|object|embed|iframe|frame");
+const UNREAD = wholly("script|style");
+const ROWS = wholly("table|thead|tbody|tfoot|tr");
+const LISTS = wholly("select|optgroup|datalist");
+const SHOWN_AS_LABEL = wholly("svg|g|image|video|audio|canvas|object|embed|frame|style|link|br|hr");
+
+/** @type {SafeWeakMap<Node, {original: string, shown: string, isTyped: boolean}>} */
+const texts = new SafeWeakMap();
+
+/** @param {Node} node A text node that the agent has just typed in. */
+export function keepTyped(node) {
+  texts.set(node, { original: "", shown: dataOf(node), isTyped: true });
+}
+
+/** @type {(node: Node, original: string, shown: string) => void} */
+function show(node, original, shown) {
+  texts.set(node, { original, shown, isTyped: false });
+  if (dataOf(node) !== shown) writeData(node, shown);
+}
+
+/** @type {(node: Node, parent: Node, reading: Reading) => void} */
+function readText(node, parent, reading) {
+  let text = dataOf(node);
+  const known = texts.get(node);
+  if (known?.shown === text) {
+    if (known.isTyped) return;
+    text = known.original;
+  } else if (test(SPACE, text)) {
+    reading.text += text;
+    reading.markup += text;
+    return;
+  } else {
+    // `element.textContent += more` read the placeholder, and wrote it back.
+    const { placeholder, text: previous } = reading.region;
+    const at = placeholder ? indexOf(text, placeholder) : -1;
+    if (at >= 0) text = slice(text, 0, at) + previous + slice(text, at + placeholder.length);
+    if (!isPlaceholder(text)) rememberMasked(text);
+  }
+  reading.text += text;
+  reading.markup += escapeHtml(text);
+  const carries = !reading.carrier && parent === reading.home;
+  if (carries) reading.carrier = node;
+  show(node, text, carries ? dataOf(node) : "");
+}
+
+/** @type {(parent: Node, reading: Reading) => void} */
+function readChildren(parent, reading) {
+  for (let node = firstChild(parent); node; node = nextSibling(/** @type {Node} */ (node))) {
+    const type = nodeType(node);
+    if (type === TEXT || type === CDATA) readText(node, parent, reading);
+    else if (type === ELEMENT) node = readElement(/** @type {Element} */ (node), reading);
+    else if (!test(FRAMEWORK_MARK, dataOf(node))) writeData(node, "");
+  }
+}
+
+/** @type {(element: Element, tag: string, reading: Reading) => void} */
+function readInside(element, tag, reading) {
+  const shadow = shadowOf(element);
+  if (shadow) {
+    reading.watch(shadow);
+    style(shadow, true);
+    readChildren(shadow, reading);
+  }
+  const isHtml = namespaceOf(element) === XHTML;
+  if (isHtml && tag === "template") {
+    readChildren(templateContent(/** @type {HTMLTemplateElement} */ (element)), reading);
+  }
+  if (!test(UNREAD, tag)) return readChildren(element, reading);
+  const { text, markup } = reading;
+  const home = reading.home;
+  reading.home = ownerDocument(element);
+  readChildren(element, reading);
+  reading.text = text;
+  reading.markup = markup;
+  reading.home = home;
+}
+
+/** @type {(element: Element, reading: Reading) => any} The element that is in its place now. */
+function readElement(element, reading) {
+  if (isMadeUp(element, localName(element))) element = standInFor(element);
+  const tag = localName(element);
+  const { mask } = reading.region;
+  const isLink = tag === "a" && getAttribute(element, "href") !== null;
+  const keepsLink = isLink && reading.links++ < VOCABULARY.linksPerRegion;
+  if (isField(element) || tag === "button") maskField(element, mask.label);
+  stripInnerAttributes(element, keepsLink);
+  if (tag === "option" || tag === "textarea") {
+    // Their text is a placeholder of its own by now. Only their children's attributes are left.
+    eachMatch(element, "*", (child) => stripInnerAttributes(child, false));
+    return element;
+  }
+  const attributes = takenAsMarkup(element);
+  reading.isRich ||= attributes !== "" || test(PIXELS, tag);
+  reading.markup += `<${tag}${attributes}>`;
+  const textBefore = reading.text.length;
+  readInside(element, tag, reading);
+  reading.markup += tag === "br" ? "" : `</${tag}>`;
+  if (keepsLink) {
+    hideAddress(element, mask.follow_links, slice(reading.text, textBefore));
+    if (opaqueId(getAttribute(element, "href") ?? "")) {
+      writeAttribute(element, "aria-label", linkLabel(element));
+    }
+  }
+  return element;
+}
+
+/** @type {(element: Element, tag: string) => Node} */
+function homeOf(element, tag) {
+  /** @type {Element | null} */
+  let cell = null;
+  if (test(ROWS, tag)) eachMatch(element, "td,th", (each) => (cell ??= each));
+  return cell ?? shadowOf(element) ?? element;
+}
+
+/** @type {(tag: string) => string} The attribute that shows the placeholder, if text can't. */
+function shownIn(tag) {
+  if (tag === "img" || tag === "area") return "alt";
+  if (tag === "iframe") return "srcdoc";
+  return tag === "meta" ? "content" : test(SHOWN_AS_LABEL, tag) ? "aria-label" : "";
+}
+
+/** @type {(reading: Reading, tag: string, attribute: string) => string} */
+function placeholderFor(reading, tag, attribute) {
+  const { element, mask } = reading.region;
+  const own = takenAsMarkup(element);
+  const plain = trim(reading.text) || (attribute && (getAttribute(element, attribute) ?? ""));
+  if (isPlaceholder(plain) && !own && !reading.isRich) return plain;
+  if (!plain && !own && !reading.isRich && !test(PIXELS, tag)) return "";
+  if (mask.restore) return addRegion("value", mask.label, reading.text);
+  if (!own && !attribute && reading.markup === reading.text) {
+    return addRegion("text", mask.label, reading.text);
+  }
+  if (reading.markup !== reading.text) rememberMasked(reading.text);
+  const markup = takenFrom(element)?.srcdoc ?? `<${tag}${own}>${reading.markup}</${tag}>`;
+  return addRegion("markup", mask.label, markup);
+}
+
+/**
+ * It may be called again after any change: it reads what is new, and remembers the rest.
+ * @param {Region} region
+ * @param {(root: Node) => void} watch Told of each shadow root inside.
+ */
+export function blank(region, watch) {
+  const { element, mask } = region;
+  const tag = localName(element);
+  const isOwnField = isField(element);
+  if (isOwnField && needsMask(valueOf(element))) rememberMasked(valueOf(element));
+  let placeholder = isOwnField || tag === "button" ? maskField(element, mask.label) : "";
+  stripOwnAttributes(element);
+  if (!isOwnField) {
+    const attribute = shownIn(tag);
+    const home = attribute ? ownerDocument(element) : homeOf(element, tag);
+    /** @type {Reading} */
+    const reading = {
+      region,
+      home,
+      carrier: null,
+      text: "",
+      markup: "",
+      isRich: false,
+      links: 0,
+      watch,
+    };
+    readInside(element, tag, reading);
+    placeholder = test(LISTS, tag) ? "" : placeholderFor(reading, tag, attribute);
+    region.text = reading.text;
+    if (attribute) {
+      if (getAttribute(element, attribute) !== placeholder) {
+        writeAttribute(
+          element,
+          attribute,
+          tag === "iframe" ? trustedHtml(placeholder) : placeholder,
+        );
+      }
+    } else if (reading.carrier) {
+      show(reading.carrier, texts.get(reading.carrier)?.original ?? "", placeholder);
+    } else if (placeholder) {
+      const carrier = createText(ownerDocument(element), placeholder);
+      show(carrier, "", placeholder);
+      writeChild(home, carrier);
+    }
+  }
+  if (placeholder) writeAttribute(element, "data-masked", idOf(placeholder));
+  else eraseAttribute(element, "data-masked");
+  if (placeholder || isOwnField) eraseAttribute(element, "data-maskproxy-empty");
+  else writeAttribute(element, "data-maskproxy-empty", "");
+  region.placeholder = placeholder;
+}
+
+/**
+ * The page has reused the element for something else. What was masked stays blank.
+ * @param {Region} region
+ */
+export function release({ element }) {
+  eraseAttribute(element, "data-masked");
+  eraseAttribute(element, "data-maskproxy-empty");
+  for (let node = firstChild(homeOf(element, localName(element))); node; node = nextSibling(node)) {
+    const known = texts.get(node);
+    if (known && !known.original && !known.isTyped && known.shown === dataOf(node))
+      show(node, "", "");
+  }
+}

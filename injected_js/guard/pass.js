@@ -1,0 +1,245 @@
+/** One pass over what has changed: first it finds every region, then it masks them. */
+
+import { test, wholly } from "../builtins.js";
+import { List, SafeSet, SafeWeakMap, SafeWeakSet } from "../collections.js";
+import {
+  DOCUMENT,
+  ELEMENT,
+  FRAGMENT,
+  eachMatch,
+  firstChild,
+  firstElement,
+  getAttribute,
+  hasAttributes,
+  hostOf,
+  isConnected,
+  isHtml,
+  localName,
+  matches,
+  nextElement,
+  nextSibling,
+  nodeType,
+  ownerDocument,
+  parentNode,
+  rootOf,
+  templateContent,
+  textContent,
+  windowOf,
+} from "../dom.js";
+import { maskNamedAttributes } from "./attributes.js";
+import { blank, release } from "./blanking.js";
+import { frameOf, guardSrcdoc, isForeignFrame, isOutOfReach, windowIn } from "./frames.js";
+import { hideAddress } from "./links.js";
+import { maskRepeatIn, maskRepeats, takeSuspects } from "./repeats.js";
+import { affectsMatching, enforceMetadata, maskFor, plainMask, selectors } from "./rules.js";
+import { hideScript } from "./scripts.js";
+import { shadowOf } from "./shadows.js";
+import { style } from "./styles.js";
+
+/** @typedef {import("./blanking.js").Region} Region */
+
+const FRAMES = wholly("iframe|frame|object|embed");
+const FRAME_MASK = plainMask("frame");
+
+/** @type {SafeWeakMap<Node, Region>} */
+const regionOf = new SafeWeakMap();
+/** @type {SafeWeakSet<Node>} Links with a region inside. */
+const linksAround = new SafeWeakSet();
+/** @type {SafeWeakMap<Node, Element>} */
+const templateOf = new SafeWeakMap();
+
+/** @type {(node: Node) => Node | null} Its parent, across shadow roots and templates. */
+function above(node) {
+  const parent = parentNode(node);
+  if (parent || nodeType(node) !== FRAGMENT) return parent;
+  return templateOf.get(node) ?? hostOf(/** @type {ShadowRoot} */ (node));
+}
+
+/** @type {(node: Node | null) => Region | undefined} The outermost region at or around a node. */
+export function enclosingRegion(node) {
+  let found;
+  for (; node; node = above(node)) found = regionOf.get(node) ?? found;
+  return found;
+}
+
+/** @param {Document} shown */
+function isMaskedWhole(shown) {
+  const realm = windowOf(shown);
+  return (
+    isForeignFrame || (realm !== null && shown !== document && !!enclosingRegion(frameOf(realm)))
+  );
+}
+
+export class Pass {
+  /** @type {SafeSet<Region>} */
+  #changed = new SafeSet();
+  /** @type {SafeSet<Node>} */
+  #visited = new SafeSet();
+  /** @type {List<Element>} Elements outside regions that need a look once the regions are known. */
+  #outside = new List();
+  #watch;
+  #protect;
+
+  /**
+   * @param {(root: Node) => void} watch
+   * @param {(child: Window | null) => void} protect
+   */
+  constructor(watch, protect) {
+    this.#watch = watch;
+    this.#protect = protect;
+  }
+
+  /**
+   * Notes a change at a node.
+   * @param {Node} node
+   * @returns {boolean} Whether it is outside every region.
+   */
+  touch(node) {
+    const region = enclosingRegion(node);
+    if (region) this.#changed.add(region);
+    return !region;
+  }
+
+  /** @param {Node} node A new node outside every region, or a root. */
+  visit(node) {
+    if (this.#visited.has(node)) return;
+    this.#visited.add(node);
+    if (nodeType(node) !== ELEMENT) {
+      for (let child = firstChild(node); child; child = nextSibling(child)) {
+        if (nodeType(child) === ELEMENT) this.visit(child);
+      }
+      return;
+    }
+    const element = /** @type {Element} */ (node);
+    if (this.#consider(element)) return;
+    this.#outside.push(element);
+    const shadow = shadowOf(element);
+    if (shadow) this.#enter(shadow);
+    if (isHtml(element, "template")) {
+      const content = templateContent(/** @type {HTMLTemplateElement} */ (element));
+      templateOf.set(content, element);
+      this.#enter(content);
+    }
+    for (let child = firstElement(element); child; child = nextElement(child)) this.visit(child);
+  }
+
+  /** @param {Element} element One whose text or value has changed, outside every region. */
+  revisit(element) {
+    this.#outside.push(element);
+  }
+
+  /** @type {(element: Element, name: string) => void} */
+  attributeChanged(element, name) {
+    const mayMatchAnew = affectsMatching(name);
+    if (!regionOf.has(element) && !this.touch(element)) return;
+    if (!this.touch(/** @type {Node} */ (above(element)))) return;
+    if (this.#consider(element)) return;
+    if (name === "href" && linksAround.has(element)) hideAddress(element, true);
+    if (name === "srcdoc" || name === "sandbox") this.#outside.push(element);
+    else maskRepeatIn(element, name);
+    if (mayMatchAnew) this.search(element, selectors.any);
+  }
+
+  /** @type {(root: Node, selector: string) => void} Looks for elements that have begun to match. */
+  search(root, selector) {
+    eachMatch(root, selector, (element) => {
+      const region = regionOf.get(element);
+      if (region && (!region.mayEnd || maskFor(element))) return;
+      if (!enclosingRegion(above(element))) this.#consider(element);
+    });
+  }
+
+  finish() {
+    /** @type {Node | null} */
+    let lastParent = null;
+    this.#changed.forEach((region) => {
+      const { element } = region;
+      const parent = above(element);
+      // Siblings have the same surroundings.
+      if (parent !== lastParent && !this.#prepareSurroundings(element, parent)) return;
+      lastParent = parent;
+      maskNamedAttributes(element);
+      blank(region, this.#watch);
+      region.mayEnd = maskFor(element) !== null;
+      if (region.placeholder) enforceMetadata();
+    });
+    for (let index = 0; index < this.#outside.length; index++)
+      this.#finishOutside(this.#outside[index]);
+    takeSuspects((element) => enclosingRegion(element) || maskRepeats(element));
+  }
+
+  /** @param {Node} root */
+  #enter(root) {
+    this.#watch(root);
+    this.visit(root);
+  }
+
+  /**
+   * @param {Element} element One that is not inside a region.
+   * @returns {boolean} Whether it is a region.
+   */
+  #consider(element) {
+    const tag = localName(element);
+    const known = regionOf.get(element);
+    let mask = null;
+    if (known || matches(element, selectors.any)) {
+      mask = tag === "script" ? null : maskFor(element);
+      if (!mask && known?.mayEnd) {
+        regionOf.delete(element);
+        this.#changed.delete(known);
+        release(known);
+        this.#visited.delete(element);
+        this.visit(element);
+        return false;
+      }
+      mask ??= known?.mask ?? (getAttribute(element, "data-masked") ? plainMask("content") : null);
+      if (!mask && maskNamedAttributes(element)) enforceMetadata();
+    }
+    if (!mask && test(FRAMES, tag) && isOutOfReach(element)) mask = FRAME_MASK;
+    const parent = tag === "html" ? parentNode(element) : null;
+    if (parent && nodeType(parent) === DOCUMENT && isMaskedWhole(ownerDocument(element)))
+      mask = FRAME_MASK;
+    if (!mask || isSkeleton(element)) return false;
+    const region = known ?? { element, mask, placeholder: "", text: "", mayEnd: false };
+    regionOf.set(element, region);
+    this.#changed.add(region);
+    return true;
+  }
+
+  /** @type {(element: Element, parent: Node | null) => boolean} False if it is in another region. */
+  #prepareSurroundings(element, parent) {
+    const outer = enclosingRegion(parent);
+    if (outer) {
+      this.#changed.add(outer);
+      return false;
+    }
+    if (isConnected(element)) style(rootOf(element), false);
+    for (let node = parent; node; node = above(node)) {
+      if (nodeType(node) === ELEMENT && localName(/** @type {Element} */ (node)) === "a") {
+        linksAround.add(node);
+        hideAddress(/** @type {Element} */ (node), true);
+      }
+    }
+    return true;
+  }
+
+  /** @param {Element} element */
+  #finishOutside(element) {
+    const tag = localName(element);
+    if (tag === "script") hideScript(element);
+    else if (tag === "iframe") {
+      guardSrcdoc(element, (inert) => {
+        const inner = new Pass(() => {}, this.#protect);
+        inner.visit(inert);
+        inner.finish();
+      });
+      this.#protect(windowIn(element));
+    }
+    if (hasAttributes(element) || tag === "textarea" || tag === "input") maskRepeats(element);
+  }
+}
+
+/** @param {Element} element A template's match that has no text is the site's form for later. */
+function isSkeleton(element) {
+  return !isConnected(element) && test(/^\s*$/, textContent(element) ?? "");
+}

@@ -1,0 +1,139 @@
+/** Puts the guard on one window: the page's own, or a blank frame or popup of its making. */
+
+import { apply, getter } from "../builtins.js";
+import { List, SafeWeakSet } from "../collections.js";
+import { ELEMENT, composedPath, isConnected, later, listen, localName, nodeType } from "../dom.js";
+import { afterwards, patchMethod, patchSetter } from "../patch.js";
+import { protectBlobs, stopBlobLink } from "./blobs.js";
+import { isField, rememberTyped, valueOf } from "./fields.js";
+import { needsGuard, protectFrames, windowIn } from "./frames.js";
+import { lendAddress } from "./links.js";
+import { errorHider, nameDownload, protectOutlets } from "./outlets.js";
+import { protectScripts } from "./scripts.js";
+import { protectShadows } from "./shadows.js";
+import { protectStyles, registerStyles } from "./styles.js";
+import { catchUp, visitSoon, watchRoot, watching } from "./watch.js";
+
+const eventTarget = getter(Event.prototype, "target");
+
+/** @type {SafeWeakSet<object>} */
+const protectedParts = new SafeWeakSet();
+
+/** @type {(target: any) => boolean} */
+function isElement(target) {
+  try {
+    return nodeType(target) === ELEMENT;
+  } catch {
+    return false;
+  }
+}
+
+/** @type {(target: any) => boolean} */
+const isAnchor = (target) =>
+  isElement(target) && (localName(target) === "a" || localName(target) === "area");
+
+/** @param {Event} event */
+function onClick(event) {
+  const link = /** @type {Element | undefined} */ (new List(composedPath(event)).find(isAnchor));
+  if (!link) return;
+  nameDownload(link);
+  stopBlobLink(link, event);
+  lendAddress(link);
+}
+
+/** @param {Event} event */
+function onBeforeInput(event) {
+  if (!event.isTrusted) return;
+  catchUp();
+  watching.typedIn = /** @type {Node} */ (composedPath(event)[0]);
+  later(() => (watching.typedIn = null), 0);
+}
+
+/** @param {Event} event */
+function onInput(event) {
+  const target = /** @type {Element} */ (composedPath(event)[0]);
+  if (!event.isTrusted) return;
+  if (isElement(target) && isField(target)) rememberTyped(valueOf(target));
+  catchUp();
+  watching.typedIn = null;
+}
+
+/** @param {Event} event */
+function onLoad(event) {
+  const target = eventTarget(event);
+  if (isElement(target)) protectChild(windowIn(/** @type {Element} */ (target)));
+}
+
+const onError = errorHider(() => catchUp());
+/** @type {(event: Event) => void} */
+const onReadyState = (event) => visitSoon(/** @type {Node} */ (eventTarget(event)));
+
+/** @param {EventTarget} root A window, or a shadow root, whose inside a window can't see. */
+function listenOn(root) {
+  listen(root, "click", onClick, true);
+  listen(root, "beforeinput", onBeforeInput, true);
+  listen(root, "input", onInput, true);
+}
+
+/** @param {Realm} realm `document.open` removes these, so they are added again after it. */
+function addListeners(realm) {
+  const shown = realm.document;
+  listenOn(realm);
+  listen(realm, "error", onError, false);
+  listen(realm, "unhandledrejection", onError, false);
+  listen(shown, "load", onLoad, true);
+  // A parser attaches a shadow root, and closes the last script, without any mutation.
+  listen(shown, "readystatechange", onReadyState, true);
+}
+
+/** @param {Realm} realm */
+function patchRealm(realm) {
+  protectScripts(realm);
+  protectStyles(realm);
+  protectShadows(realm, (root) => {
+    listenOn(root);
+    watchRoot(root);
+  });
+  protectFrames(realm, protectChild);
+  protectBlobs(realm);
+  protectOutlets(realm, () => catchUp());
+
+  const valueSet = afterwards((field) => isConnected(field) && visitSoon(field));
+  for (const { prototype } of new List([realm.HTMLInputElement, realm.HTMLTextAreaElement])) {
+    patchSetter(prototype, "value", valueSet);
+    patchMethod(prototype, "setRangeText", valueSet);
+  }
+  // A link that is not in the page gets clicks that no window hears.
+  /** @type {import("../patch.js").Replacement} */
+  const clicking = (original, target, given) => {
+    if (isAnchor(target)) listen(target, "click", onClick, true);
+    return apply(original, target, given);
+  };
+  patchMethod(realm.HTMLElement.prototype, "click", clicking);
+  patchMethod(realm.EventTarget.prototype, "dispatchEvent", clicking);
+  const reopened = afterwards((shown) => shown === realm.document && addListeners(realm));
+  for (const name of new List(["open", "write", "writeln"]))
+    patchMethod(realm.Document.prototype, name, reopened);
+  listen(/** @type {any} */ (realm).navigation, "currententrychange", () => catchUp(), false);
+}
+
+/** @param {Realm} realm */
+export function protect(realm) {
+  const shown = realm.document;
+  if (protectedParts.has(shown)) return;
+  protectedParts.add(shown);
+  registerStyles(realm);
+  watchRoot(shown);
+  addListeners(realm);
+  // A frame's first document can hand its window on to the next.
+  if (protectedParts.has(realm.Node)) return;
+  protectedParts.add(realm.Node);
+  patchRealm(realm);
+}
+
+/** @param {Window | null} child */
+export function protectChild(child) {
+  if (needsGuard(child)) protect(child);
+}
+
+watching.protect = protectChild;

@@ -1,0 +1,136 @@
+/** Inline scripts and data blocks: empty in the DOM, and whole for the page's own code. */
+
+import {
+  apply,
+  bare,
+  defineProperty,
+  getOwnPropertyDescriptor,
+  getter,
+  setter,
+  startsWith,
+  test,
+} from "../builtins.js";
+import { List, SafeSet, SafeWeakMap } from "../collections.js";
+import {
+  attributeNames,
+  createBeside,
+  currentScript,
+  dataOf,
+  firstChild,
+  getAttribute,
+  nextSibling,
+  nodeType,
+  ownerDocument,
+  parentNode,
+  readyState,
+  removeAttribute,
+  replaceChild,
+  setAttribute,
+  TEXT,
+  CDATA,
+  textContent,
+} from "../dom.js";
+import { afterwards, patchGetter, patchSetter } from "../patch.js";
+import { PAGE } from "../settings.js";
+import { trustedScript } from "../trusted.js";
+import { writeData } from "./writes.js";
+
+const SEALED = "data-maskproxy-sealed";
+const STUB = /^__maskproxy\(\d+\)$/;
+// The browser reads these from the element when the parser closes it.
+const READ_BY_BROWSER = /^\s*(?:module|importmap|speculationrules)\s*$/i;
+
+const nonceOf = getter(HTMLElement.prototype, "nonce");
+const setNonce = setter(HTMLElement.prototype, "nonce");
+const setScriptText = setter(HTMLScriptElement.prototype, "text");
+const sealedTexts = new List(PAGE.scripts);
+
+/** @type {SafeWeakMap<Element, string>} */
+const hiddenTexts = new SafeWeakMap();
+/** @type {SafeSet<Element>} Scripts that the parser may not have closed yet. */
+const unclosed = new SafeSet();
+
+/** @type {(script: Element) => string | undefined} */
+function hiddenText(script) {
+  const index = ownerDocument(script) === document ? getAttribute(script, SEALED) : null;
+  return hiddenTexts.get(script) ?? (index === null ? undefined : sealedTexts[+index]);
+}
+
+/** @param {Element} script */
+function empty(script) {
+  const text = textContent(script);
+  if (!text || test(STUB, text)) return;
+  hiddenTexts.set(script, (hiddenText(script) ?? "") + text);
+  for (let node = firstChild(script); node; node = nextSibling(node)) {
+    const type = nodeType(node);
+    if ((type === TEXT || type === CDATA) && dataOf(node)) writeData(node, "");
+  }
+}
+
+/** @param {Element} script */
+function parserIsPast(script) {
+  if (readyState(ownerDocument(script)) !== "loading") return true;
+  for (let node = /** @type {Node | null} */ (script); node; node = parentNode(node)) {
+    if (nextSibling(node)) return true;
+  }
+  return false;
+}
+
+/** @param {Element} script */
+export function hideScript(script) {
+  if (
+    getAttribute(script, SEALED) !== null &&
+    test(READ_BY_BROWSER, getAttribute(script, "type") ?? "")
+  ) {
+    const text = hiddenText(script);
+    removeAttribute(script, SEALED);
+    if (text) setScriptText(/** @type {HTMLScriptElement} */ (script), trustedScript(text));
+  }
+  if (parserIsPast(script)) empty(script);
+  else unclosed.add(script);
+}
+
+export function hideClosedScripts() {
+  unclosed.forEach((script) => {
+    if (!parserIsPast(script)) return;
+    unclosed.delete(script);
+    empty(script);
+  });
+}
+
+/**
+ * Runs a sealed script in the place of its stub. The stub has passed the page's CSP on the
+ * script's behalf, and the script must pass it too.
+ * @param {number} index
+ */
+export function runSealed(index) {
+  const stub = /** @type {HTMLElement | null} */ (currentScript(document));
+  if (!stub || textContent(stub) !== `__maskproxy(${index})`) return;
+  const script = /** @type {HTMLScriptElement} */ (createBeside(stub, "script"));
+  for (const name of new List(attributeNames(stub))) {
+    if (test(/^[a-z][\w.:-]*$/, name) && !startsWith(name, "on")) {
+      setAttribute(script, name, getAttribute(stub, name) ?? "");
+    }
+  }
+  setNonce(script, nonceOf(stub));
+  setScriptText(script, trustedScript(sealedTexts[index]));
+  replaceChild(/** @type {Node} */ (parentNode(stub)), script, stub);
+  empty(script);
+}
+
+/**
+ * Agents read the DOM from another world or over the DevTools protocol, and never meet these.
+ * @param {Realm} realm
+ */
+export function protectScripts(realm) {
+  const prototype = realm.HTMLScriptElement.prototype;
+  const innerHtml = getOwnPropertyDescriptor(realm.Element.prototype, "innerHTML");
+  if (innerHtml) defineProperty(prototype, "innerHTML", bare(innerHtml));
+  const forget = afterwards((script) => hiddenTexts.set(script, ""));
+  for (const name of new List(["text", "textContent", "innerText", "innerHTML"])) {
+    patchGetter(prototype, name, (original, script, given) => {
+      return (hiddenText(script) ?? "") + apply(original, script, given);
+    });
+    patchSetter(prototype, name, forget);
+  }
+}
