@@ -1,5 +1,6 @@
 """CPU time of inference without a model: on a corpus's pages, and as pages grow."""
 
+import gc
 import statistics
 import time
 from pathlib import Path
@@ -19,6 +20,7 @@ GROWING = {
 
 def milliseconds(page: Page) -> float:
     root = page.parse()
+    gc.collect()  # The corpus in memory would be charged to whichever page set a collection off.
     started = time.process_time()
     judge_structurally(outline(root))
     return 1000 * (time.process_time() - started)

@@ -51,6 +51,12 @@ TEMPLATES = {
         '<div class="comment"><b>{name}</b><p>{body}</p><button>S-reply</button></div>',
         "comment",
     ),
+    "section named like a comment": Template(
+        ARTICLE + '<section class="comment-wrapper">{}</section>',
+        '<div class="comment"><b>{name}</b><div class="text">{body}</div>'
+        "<button>S-reply</button></div>",
+        "comment",
+    ),
     "bare list": Template(
         ARTICLE + '<ul id="comments">{}</ul>', "<li>{name}: {body}</li>", "comment"
     ),

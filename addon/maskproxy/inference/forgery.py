@@ -1,6 +1,6 @@
 """How far to believe that a part of a comment is the template's, and not its author's."""
 
-from maskproxy.inference import limits
+from maskproxy.inference import lexicon, limits
 from maskproxy.inference.meaning import Is
 from maskproxy.inference.outline import Outline, Shape
 
@@ -42,6 +42,11 @@ def _is_the_templates(page: Outline, record: Shape, part: Shape, filled: list[Sh
     if not part.text or part.meaning & _NO_BODY or part.hook.tag == "template":
         return True
     if part.hook.rank > 1 and any((one.meaning | one.inside) & Is.BODY for one in filled):
+        return True
+    # With no name beside them, these are the comments of a section that is named like one.
+    is_comments = part.meaning & Is.LIST or (part.meaning & Is.RECORD and part.meaning & Is.SURE)
+    is_section = not record.hook.words.isdisjoint(lexicon.ITEM_SUFFIXES)
+    if is_comments and is_section and not any(one.meaning & Is.NAME for one in filled):
         return True
     # The name comes before the text, so what comes first holds some of the template.
     if part is filled[0] and part.inside & (Is.NAME | Is.TIME):

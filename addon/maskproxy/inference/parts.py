@@ -137,6 +137,8 @@ class Record:
         """Comments under an answer, or replies inside a wrapper."""
         if shape.index not in self._findings.records or shape.count < 2:
             return False
+        if shape.repeats and shape.meaning & Is.RECORD and shape.meaning & Is.SURE:
+            return True
         return bool((shape.repeats or shape.meaning & Is.RECORD) and _is_signed_text(shape))
 
     def _may_open(self, shape: Shape, place: _Place) -> bool:
