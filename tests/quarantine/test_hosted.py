@@ -162,11 +162,11 @@ def test_other_parts_of_the_proxy_can_call_the_model(asker, server):
     assert server.calls[0].body["response_format"]["json_schema"]["schema"] == {"type": "object"}
 
 
-def test_a_company_proxy_is_used_and_debug_logging_shows_no_content(monkeypatch, capfd):
+def test_a_company_proxy_is_used_and_debug_logging_shows_no_content(monkeypatch, capfd, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text("import logging; logging.basicConfig(level=10)")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
     with ModelServer(lambda _: "true") as proxy:
         monkeypatch.setenv("http_proxy", proxy.url.removesuffix("/v1"))
-        monkeypatch.setenv("LITELLM_LOG", "DEBUG")
-        monkeypatch.setenv("OPENAI_LOG", "debug")
         elsewhere = proxy.url.replace("127.0.0.1", "127.0.0.2")
         with asking(Settings(model="bare-name", model_api_base=elsewhere)) as asker:
             asker.runner.run(asker.quarantine.model.ready())

@@ -104,13 +104,16 @@ async def load(**options):
         await model.ready()
 
 
-def test_proxies_that_start_together_convert_once_and_later_ones_need_no_network(hub, caplog):
+def test_proxies_that_start_together_convert_once_and_later_ones_need_no_network(
+    hub, caplog, capfd
+):
     async def load_three():
         await asyncio.gather(load(), load(), load())
 
     caplog.set_level(logging.INFO)
     asyncio.run(load_three())
     assert caplog.text.count("Converting") == 1
+    assert "model.safetensors: 100%" in capfd.readouterr().err
     (hub.folder.parent / "hub").rename(hub.folder.parent / "gone")
     hub.asked.clear()
     asyncio.run(load())

@@ -3,10 +3,14 @@
 import hashlib
 import os
 import shutil
+import sys
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock
+from huggingface_hub import hf_hub_download
+from huggingface_hub.utils.tqdm import tqdm
 
 from maskproxy.quarantine.embedded.convert import SOURCE_FILES, convert
 from maskproxy.quarantine.embedded.t5 import T5
@@ -70,12 +74,21 @@ def _convert_whole(source: Path, folder: Path, report: Report) -> None:
     draft.rename(folder)
 
 
-def _download(report: Report) -> Path:
-    from huggingface_hub import hf_hub_download
+class _Progress(tqdm):
+    """The hub's bar, which a log gets too, if less often than a terminal."""
 
+    def __init__(self, **options: Any) -> None:
+        pace = {"disable": False, "mininterval": 0.2 if sys.stderr.isatty() else 5}
+        super().__init__(**options | pace)  # type: ignore[no-untyped-call]
+
+
+def _download(report: Report) -> Path:
     report(f"Fetching the Q-Model, {REPOSITORY} (990 MB). Masking doesn't wait for it.")
     try:
-        paths = [hf_hub_download(REPOSITORY, name, revision=REVISION) for name in SOURCE_FILES]
+        paths = [
+            hf_hub_download(REPOSITORY, name, revision=REVISION, tqdm_class=_Progress)
+            for name in SOURCE_FILES
+        ]
     except Exception as error:  # noqa: BLE001 - the hub raises its own and its transports' errors
         cause = f"{type(error).__name__}: {str(error).partition('\n')[0]}"
         advice = "With no network, use --model-dir or --model"
