@@ -18,7 +18,8 @@ interface PageSettings {
   repeats: string[];
   scripts: string[];
   policyName: string;
-  infers: boolean;
+  // Null unless boundaries are inferred here.
+  servedTexts: string[] | null;
 }
 
 declare const PACKED: string;

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from maskproxy.inference.store import InferredRules
+from maskproxy.quarantine.process import ModelProcess
 from maskproxy.rules.catalog import Catalog, bundled_rules
 from maskproxy.rules.watch import RuleFiles
 from maskproxy.settings import Settings
@@ -18,6 +20,9 @@ class Services:
     rule_files: RuleFiles
     catalog: Catalog
     vault: Vault
+    inferred: InferredRules
+    # It loads once the proxy runs.
+    model: ModelProcess
     # The port that the API got, once it listens.
     api_port: int | None = field(default=None, init=False)
 
@@ -31,4 +36,13 @@ def open_services(settings: Settings) -> Services:
     state = State(settings.state_dir)
     rule_files = RuleFiles(settings.rules)
     catalog = Catalog(rule_files.files.values(), bundled_rules(), settings.unlabelled)
-    return Services(settings, state, state.secrets(), rule_files, catalog, MemoryVault())
+    return Services(
+        settings,
+        state,
+        state.secrets(),
+        rule_files,
+        catalog,
+        MemoryVault(),
+        InferredRules(state.folder),
+        ModelProcess(settings),
+    )

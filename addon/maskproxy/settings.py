@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator
 
 from maskproxy.rules.plan import Unlabelled
 
@@ -39,3 +39,11 @@ class Settings(BaseModel):
     upstream_ca: Path | None = Field(
         None, description="PEM file of CAs to trust for sites, beside the system's."
     )
+
+    @field_validator("model_api_base", "model_dir")
+    @classmethod
+    def _suits_the_model(cls, value: object, info: ValidationInfo) -> object:
+        is_hosted = bool(info.data.get("model"))
+        if value and is_hosted != (info.field_name == "model_api_base"):
+            raise ValueError("it can't be used with --model" if is_hosted else "it needs --model")
+        return value

@@ -4,10 +4,11 @@
  */
 
 import { indexOf, slice, test, trim, wholly } from "../builtins.js";
-import { SafeWeakMap } from "../collections.js";
+import { List, SafeWeakMap } from "../collections.js";
 import {
   CDATA,
   ELEMENT,
+  INSTRUCTION,
   TEXT,
   XHTML,
   createText,
@@ -20,6 +21,7 @@ import {
   nextSibling,
   nodeType,
   ownerDocument,
+  removeChild,
   templateContent,
 } from "../dom.js";
 import { trustedHtml } from "../trusted.js";
@@ -36,6 +38,7 @@ import { hideAddress, opaqueId } from "./links.js";
 import { addRegion, idOf, isPlaceholder } from "./regions.js";
 import { rememberMasked } from "./repeats.js";
 import { shadowOf } from "./shadows.js";
+import { signatureOf, stripSpills } from "./spills.js";
 import { style } from "./styles.js";
 import { isMadeUp, standInFor } from "./tags.js";
 import { eraseAttribute, writeAttribute, writeChild, writeData } from "./writes.js";
@@ -58,6 +61,7 @@ import { eraseAttribute, writeAttribute, writeChild, writeData } from "./writes.
  * @property {string} markup
  * @property {boolean} isRich It holds more than text.
  * @property {number} links
+ * @property {List<string> | null} formatting
  * @property {(root: Node) => void} watch
  */
 
@@ -111,10 +115,12 @@ function readText(node, parent, reading) {
 
 /** @type {(parent: Node, reading: Reading) => void} */
 function readChildren(parent, reading) {
-  for (let node = firstChild(parent); node; node = nextSibling(/** @type {Node} */ (node))) {
+  for (let node = firstChild(parent), next; node; node = next) {
     const type = nodeType(node);
+    next = nextSibling(node);
     if (type === TEXT || type === CDATA) readText(node, parent, reading);
-    else if (type === ELEMENT) node = readElement(/** @type {Element} */ (node), reading);
+    else if (type === ELEMENT) readElement(/** @type {Element} */ (node), reading);
+    else if (type === INSTRUCTION) removeChild(parent, node);
     else if (!test(FRAMEWORK_MARK, dataOf(node))) writeData(node, "");
   }
 }
@@ -141,7 +147,7 @@ function readInside(element, tag, reading) {
   reading.home = home;
 }
 
-/** @type {(element: Element, reading: Reading) => any} The element that is in its place now. */
+/** @type {(element: Element, reading: Reading) => void} */
 function readElement(element, reading) {
   if (isMadeUp(element, localName(element))) element = standInFor(element);
   const tag = localName(element);
@@ -149,11 +155,13 @@ function readElement(element, reading) {
   const isLink = tag === "a" && getAttribute(element, "href") !== null;
   const keepsLink = isLink && reading.links++ < VOCABULARY.linksPerRegion;
   if (isField(element) || tag === "button") maskField(element, mask.label);
+  const signature = signatureOf(element);
+  if (signature) (reading.formatting ??= new List()).push(signature);
   stripInnerAttributes(element, keepsLink);
   if (tag === "option" || tag === "textarea") {
     // Their text is a placeholder of its own by now. Only their children's attributes are left.
     eachMatch(element, "*", (child) => stripInnerAttributes(child, false));
-    return element;
+    return;
   }
   const attributes = takenAsMarkup(element);
   reading.isRich ||= attributes !== "" || test(PIXELS, tag);
@@ -167,7 +175,6 @@ function readElement(element, reading) {
       writeAttribute(element, "aria-label", linkLabel(element));
     }
   }
-  return element;
 }
 
 /** @type {(element: Element, tag: string) => Node} */
@@ -225,11 +232,13 @@ export function blank(region, watch) {
       markup: "",
       isRich: false,
       links: 0,
+      formatting: null,
       watch,
     };
     readInside(element, tag, reading);
     placeholder = test(LISTS, tag) ? "" : placeholderFor(reading, tag, attribute);
     region.text = reading.text;
+    if (reading.formatting) stripSpills(element, reading.formatting);
     if (attribute) {
       if (getAttribute(element, attribute) !== placeholder) {
         writeAttribute(

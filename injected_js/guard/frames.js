@@ -3,13 +3,11 @@
 import { exec, getter, hasOwn, slice, startsWith, test, uncurry, wholly } from "../builtins.js";
 import { List, SafeWeakMap } from "../collections.js";
 import {
-  documentElement,
   getAttribute,
   insertBefore,
   isHtml,
   localName,
   nextSibling,
-  outerHtml,
   parentNode,
   setAttribute,
   windowOf,
@@ -28,7 +26,6 @@ const contentWindowOf = getter(HTMLIFrameElement.prototype, "contentWindow");
 const frameElementOf = getter(window, "frameElement");
 /** @type {(document: Document, markup: string) => void} */
 const writeDocument = uncurry(Document.prototype.write);
-const parseDocument = DOMParser.prototype.parseFromString.bind(new DOMParser());
 
 /** @type {SafeWeakMap<Element, string>} The last `srcdoc` that the guard wrote. */
 const rewritten = new SafeWeakMap();
@@ -64,18 +61,16 @@ export function isOutOfReach(frame) {
 /**
  * The attribute is readable in the DOM, so it must not hold the frame's markup as it is.
  * @param {Element} frame
- * @param {(root: Node) => void} maskInert Masks a document that runs no scripts.
+ * @param {(markup: string) => string} masked Masks markup that will run no scripts.
  */
-export function guardSrcdoc(frame, maskInert) {
+export function guardSrcdoc(frame, masked) {
   const markup = isHtml(frame, "iframe") ? getAttribute(frame, "srcdoc") : null;
   if (!markup || markup === rewritten.get(frame)) return;
   const packed = exec(PACKED_MARKUP, markup);
   let safe = markup;
   if (!allows(frame, "allow-scripts")) {
-    const inert = parseDocument(trustedHtml(withOpenRoots(markup)), "text/html");
-    maskInert(inert);
-    safe = outerHtml(documentElement(inert));
-    if (safe !== markup && test(/data-masked=/, safe)) safe += `<style>${VOCABULARY.style}</style>`;
+    safe = masked(markup);
+    if (safe !== markup) safe += `<style>${VOCABULARY.style}</style>`;
   } else if (!packed || slice(markup, packed[0].length) !== LOADER) {
     safe = `<?${pack(withOpenRoots(markup))}>${LOADER}`;
   }

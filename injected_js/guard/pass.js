@@ -6,6 +6,9 @@ import {
   DOCUMENT,
   ELEMENT,
   FRAGMENT,
+  TEXT,
+  dataOf,
+  documentElement,
   eachMatch,
   firstChild,
   firstElement,
@@ -20,24 +23,30 @@ import {
   nextSibling,
   nodeType,
   ownerDocument,
+  outerHtml,
   parentNode,
   rootOf,
+  setAttribute,
   templateContent,
   textContent,
   windowOf,
 } from "../dom.js";
+import { trustedHtml } from "../trusted.js";
 import { maskNamedAttributes } from "./attributes.js";
 import { blank, release } from "./blanking.js";
 import { frameOf, guardSrcdoc, isForeignFrame, isOutOfReach, windowIn } from "./frames.js";
+import { infers, judgeNewText } from "./judging.js";
 import { hideAddress } from "./links.js";
 import { maskRepeatIn, maskRepeats, takeSuspects } from "./repeats.js";
 import { affectsMatching, enforceMetadata, maskFor, plainMask, selectors } from "./rules.js";
 import { hideScript } from "./scripts.js";
-import { shadowOf } from "./shadows.js";
+import { shadowOf, withOpenRoots } from "./shadows.js";
 import { style } from "./styles.js";
+import { writeData } from "./writes.js";
 
 /** @typedef {import("./blanking.js").Region} Region */
 
+const parseDocument = DOMParser.prototype.parseFromString.bind(new DOMParser());
 const FRAMES = wholly("iframe|frame|object|embed");
 const FRAME_MASK = plainMask("frame");
 
@@ -62,6 +71,11 @@ export function enclosingRegion(node) {
   return found;
 }
 
+/** @param {Element} holder With no verdict on its text, it becomes a region in the next pass. */
+function maskUnjudged(holder) {
+  setAttribute(holder, "data-untrusted", "");
+}
+
 /** @param {Document} shown */
 function isMaskedWhole(shown) {
   const realm = windowOf(shown);
@@ -77,6 +91,8 @@ export class Pass {
   #visited = new SafeSet();
   /** @type {List<Element>} Elements outside regions that need a look once the regions are known. */
   #outside = new List();
+  /** @type {SafeSet<Node>} */
+  #retold = new SafeSet();
   #watch;
   #protect;
 
@@ -123,9 +139,12 @@ export class Pass {
     for (let child = firstElement(element); child; child = nextElement(child)) this.visit(child);
   }
 
-  /** @param {Element} element One whose text or value has changed, outside every region. */
-  revisit(element) {
-    this.#outside.push(element);
+  /** @param {Node | null} parent A node outside every region, whose own text has changed. */
+  textChanged(parent) {
+    const holder = parent && nodeType(parent) !== ELEMENT ? above(parent) : parent;
+    if (!holder || this.#visited.has(holder) || this.#retold.has(holder)) return;
+    this.#retold.add(holder);
+    this.#outside.push(/** @type {Element} */ (holder));
   }
 
   /** @type {(element: Element, name: string) => void} */
@@ -165,6 +184,7 @@ export class Pass {
     });
     for (let index = 0; index < this.#outside.length; index++)
       this.#finishOutside(this.#outside[index]);
+    if (infers) judgeNewText(this.#outside, above, maskUnjudged);
     takeSuspects((element) => enclosingRegion(element) || maskRepeats(element));
   }
 
@@ -228,15 +248,35 @@ export class Pass {
     const tag = localName(element);
     if (tag === "script") hideScript(element);
     else if (tag === "iframe") {
-      guardSrcdoc(element, (inert) => {
-        const inner = new Pass(() => {}, this.#protect);
-        inner.visit(inert);
-        inner.finish();
-      });
+      guardSrcdoc(element, maskedMarkup);
       this.#protect(windowIn(element));
+    } else if (tag === "noscript") {
+      // With scripts on, its markup is one text.
+      const text = firstChild(element);
+      const markup = text && nodeType(text) === TEXT ? dataOf(text) : "";
+      const masked = markup && maskedMarkup(markup);
+      if (text && masked !== markup) writeData(text, masked);
     }
     if (hasAttributes(element) || tag === "textarea" || tag === "input") maskRepeats(element);
   }
+}
+
+/** @param {string} markup Markup that is held as text, and that will run no scripts. */
+function maskedMarkup(markup) {
+  const inert = parseDocument(trustedHtml(withOpenRoots(markup)), "text/html");
+  const before = outerHtml(documentElement(inert));
+  // A second pass applies the masks that the first brought into force.
+  for (let version = -1; version !== selectors.version;) {
+    version = selectors.version;
+    const pass = new Pass(
+      () => {},
+      () => {},
+    );
+    pass.visit(inert);
+    pass.finish();
+  }
+  const after = outerHtml(documentElement(inert));
+  return after === before ? markup : after;
 }
 
 /** @param {Element} element A template's match that has no text is the site's form for later. */

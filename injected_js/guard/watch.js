@@ -12,7 +12,6 @@ import {
   documentElement,
   eachOf,
   isConnected,
-  localName,
   nodeType,
   ownerDocument,
   parentNode,
@@ -89,17 +88,18 @@ function note(pass, record) {
   if (type === "attributes") {
     return pass.attributeChanged(/** @type {Element} */ (target), changedAttribute(record) ?? "");
   }
-  if (watching.typedIn && contains(watching.typedIn, target)) {
+  const isTyped = watching.typedIn !== null && contains(watching.typedIn, target);
+  if (isTyped) {
     if (type === "characterData") keepTyped(target);
     else eachOf(addedNodes(record), (node) => nodeType(node) === TEXT && keepTyped(node));
   }
   if (!pass.touch(target)) return;
-  const parent = /** @type {Element} */ (type === "childList" ? target : parentNode(target));
-  const tag = parent && nodeType(parent) === ELEMENT ? localName(parent) : "";
-  if (tag === "script" || tag === "textarea") pass.revisit(parent);
+  let hasNewText = type === "characterData";
   eachOf(addedNodes(record), (node) => {
-    if (nodeType(node) === ELEMENT && parentNode(node) === target) pass.visit(node);
+    if (nodeType(node) !== ELEMENT) hasNewText = true;
+    else if (parentNode(node) === target) pass.visit(node);
   });
+  if (hasNewText && !isTyped) pass.textChanged(type === "childList" ? target : parentNode(target));
 }
 
 /** @param {ArrayLike<MutationRecord>} records */

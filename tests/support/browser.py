@@ -35,7 +35,7 @@ def observe(page):
     session = page.context.new_cdp_session(page)
     seen = [
         page.title(),
-        session.send("DOM.getDocument", {"depth": -1, "pierce": True}),
+        session.send("DOM.getDocument", {"depth": 100, "pierce": True}),
         session.send("DOMSnapshot.captureSnapshot", {"computedStyles": ["content"]})["strings"],
         session.send("Accessibility.getFullAXTree"),
     ]

@@ -49,7 +49,7 @@ class Proxy:
             "MASKPROXY_STATE_DIR": str(self.state),
             **launch.get("env", {}),
         }
-        if not embedded_model and "--model" not in flags:
+        if not embedded_model and "--model" not in flags and "MASKPROXY_MODEL" not in self.env:
             self.env["MASKPROXY_MODEL_DIR"] = str(self.folder / "no-model")
         if rules is not None:
             self.rules = self.folder / "rules.toml"

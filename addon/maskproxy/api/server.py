@@ -8,7 +8,8 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 import uvicorn
 
 from maskproxy.api.app import create_app
-from maskproxy.quarantine.service import open_quarantine
+from maskproxy.quarantine.process import running
+from maskproxy.quarantine.service import Quarantine
 from maskproxy.services import Services
 
 
@@ -25,8 +26,8 @@ async def serve_api(
     settings = services.settings
     listener = _listen(settings.listen_host, settings.api_port)
     services.api_port = listener.getsockname()[1]
-    async with open_quarantine(settings, services.vault) as quarantine:
-        app = create_app(services, quarantine, can_mask)
+    async with running(services.model):
+        app = create_app(services, Quarantine(services.vault, services.model), can_mask)
         config = uvicorn.Config(
             app, log_config=None, log_level="warning", access_log=False, ws="none", lifespan="off"
         )

@@ -14,8 +14,7 @@ from maskproxy import limits
 from maskproxy.masking.codings import decode, parse_codings
 from maskproxy.masking.job import Format, Job, Masked, Reader
 from maskproxy.masking.refusal import Cause, RefusedError
-from maskproxy.masking.response import mask_response
-from maskproxy.proxy import media
+from maskproxy.proxy import jobs, media
 from maskproxy.proxy.workers import Workers
 from maskproxy.rules.owner import Declaration, OwnerRules, Undeclared
 from maskproxy.rules.plan import JsonMask, Plan, Source
@@ -92,7 +91,7 @@ async def mask_document(document: Document, services: Services) -> Masked:
     job = Job(url, kind, plan, services.secret, content_type=document.content_type)
     workers = Workers()
     try:
-        return await workers.run(mask_response, job, document.body, document.codings)
+        return await workers.run(jobs.mask, job, document.body, document.codings)
     finally:
         await workers.close()
 

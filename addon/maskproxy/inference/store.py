@@ -15,7 +15,7 @@ from urllib.parse import urlsplit
 from maskproxy.inference import limits
 from maskproxy.rules.files import RuleError, parse_rules
 from maskproxy.rules.patterns import clean_host
-from maskproxy.rules.plan import Mask
+from maskproxy.rules.plan import Mask, joined
 
 logger = logging.getLogger(__name__)
 
@@ -145,16 +145,8 @@ def _read(path: Path) -> _Site:
     except (OSError, RuleError) as error:
         logger.error("A site is masked whole until its rules are mended or deleted: %s", error)
         return _site_of({EVERYTHING: None}, written)
-    masks = (
-        Mask(rule.selector, rule.label, rule.attributes, rule.links == "follow", rule.restore)
-        for rule in stored.mask
-    )
-    return _site_of(dict.fromkeys(masks), written)
+    return _site_of(dict.fromkeys(rule.as_mask() for rule in stored.mask), written)
 
 
 def _site_of(rules: dict[Mask, None], written: int | None) -> _Site:
-    alike: dict[Mask, list[str]] = {}
-    for mask in rules:
-        alike.setdefault(replace(mask, selector=""), []).append(mask.selector)
-    joined = tuple(replace(mask, selector=", ".join(found)) for mask, found in alike.items())
-    return _Site(rules, Inferred(joined, EVERYTHING in rules), written)
+    return _Site(rules, Inferred(joined(rules), EVERYTHING in rules), written)

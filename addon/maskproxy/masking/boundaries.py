@@ -1,5 +1,6 @@
 """Decides which masks hold for one tree, and whether they can be relied on."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from maskproxy.masking.element import Element
@@ -7,7 +8,7 @@ from maskproxy.masking.job import Job, Reader
 from maskproxy.masking.masker import MARKERS
 from maskproxy.masking.refusal import Cause, RefusedError
 from maskproxy.rules.patterns import path_may_match
-from maskproxy.rules.plan import Mask, Source, Unlabelled
+from maskproxy.rules.plan import Mask, Source, Unlabelled, joined
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,12 +17,16 @@ class Boundaries:
     # For all of the site's paths.
     masks: tuple[Mask, ...]
     engines: tuple[str, ...]
+    # Those of the masks that were inferred from this tree.
+    inferred: tuple[Mask, ...]
 
     def at(self, url: str) -> list[Mask]:
         return [*(mask for mask in self.masks if path_may_match(mask.paths, url)), MARKERS]
 
 
-def decide(job: Job, root: Element, *, is_page: bool) -> Boundaries:
+def decide(
+    job: Job, root: Element, infer: Callable[[], tuple[Mask, ...]], *, is_page: bool
+) -> Boundaries:
     """A page must show its engine's fingerprint itself. Other content follows the origin's pages.
 
     A comment can forge a fingerprint, but not inside <head>. Elsewhere it only adds masks.
@@ -37,7 +42,11 @@ def decide(job: Job, root: Element, *, is_page: bool) -> Boundaries:
             masks += engine.masks
         if engine.complete and (engine.name in in_head or (engine.seen and not is_page)):
             covered_by = covered_by or Source.BUNDLED
-    return Boundaries(source_for(job, covered_by), tuple(masks), tuple(in_head))
+    source = source_for(job, covered_by)
+    inferred = infer() if source is Source.INFERRED else ()
+    if source is Source.INFERRED:
+        masks += [*(job.plan.inferred or ()), *joined(inferred)]
+    return Boundaries(source, tuple(masks), tuple(in_head), inferred)
 
 
 def source_for(job: Job, covered_by: Source | None) -> Source:
@@ -49,4 +58,6 @@ def source_for(job: Job, covered_by: Source | None) -> Source:
         return Source.MASK_ALL
     if covered_by is not None:
         return covered_by
+    if job.plan.unlabelled is Unlabelled.INFER and job.plan.inferred is not None:
+        return Source.INFERRED
     return Source.MARKERS if job.plan.unlabelled is Unlabelled.MARKERS else Source.MASK_ALL

@@ -11,7 +11,7 @@ from maskproxy.masking.boundaries import decide
 from maskproxy.masking.element import Element
 from maskproxy.masking.html_tree import HtmlElement, HtmlTree, for_lexbor
 from maskproxy.masking.injection import dress
-from maskproxy.masking.job import Job, Masked, Reader
+from maskproxy.masking.job import Infer, Job, Masked, Reader
 from maskproxy.masking.masker import Masker, find
 from maskproxy.masking.refusal import Cause, RefusedError
 from maskproxy.masking.region import Kind, Regions
@@ -22,10 +22,10 @@ from maskproxy.rules.plan import Mask, Source
 _SENT_AS_UTF8 = ("utf-16-le", "utf-16-be", "replacement", "x-user-defined")
 
 
-def mask_html(job: Job, body: bytes) -> Masked:
+def mask_html(job: Job, body: bytes, infer: Infer) -> Masked:
     codec, text = html_to_unicode(job.content_type, body, url=job.url)
     tree = HtmlTree(text, is_document=job.reader is Reader.NAVIGATION)
-    boundaries = decide(job, tree.root, is_page=tree.is_document)
+    boundaries = decide(job, tree.root, lambda: infer(tree.root.node), is_page=tree.is_document)
     masks = boundaries.at(job.url)
     if boundaries.source is Source.MASK_ALL or _selects_root(tree, masks):
         if tree.is_document:
@@ -52,6 +52,8 @@ def mask_html(job: Job, body: bytes) -> Masked:
         regions.all(),
         policies,
         engines=boundaries.engines,
+        # A fragment was judged without the page that it will go into.
+        inferred=boundaries.inferred if tree.is_document else (),
         codec=codec,
     )
 

@@ -17,6 +17,7 @@ from maskproxy.masking.region import Regions
 from maskproxy.masking.repeats import Repeats
 from maskproxy.masking.scramble import scramble
 from maskproxy.masking.xml_tree import XmlTree
+from maskproxy.rules.plan import Source
 from maskproxy.sites import site_of
 
 # The script of a `srcdoc` frame, which asks its parent's guard to protect and fill it.
@@ -58,7 +59,12 @@ def dress(
     if sealed is not None:
         # Unguessable, so that the page can't make a policy under the name that we allow.
         policy_name = f"maskproxy-{secrets.token_hex(8)}"
-        guard = _guard(job, boundaries, regions, repeats, sealed, policy_name)
+        page = _settings(job, boundaries, regions, repeats) | {
+            "scripts": sealed.texts,
+            "policyName": policy_name,
+            "servedTexts": _texts(tree) if boundaries.source is Source.INFERRED else None,
+        }
+        guard = _guard(guard_key(job.secret, job.origin), page)
         tree.prepend_to_head("script", guard)
         needs = csp.Needs(
             scripts=[guard, FRAME_SCRIPT],
@@ -79,25 +85,27 @@ def _reserved_source(origin: str) -> str:
     return "'self'" if "[" in origin or "_" in origin else origin + vocabulary.RESERVED_PATH
 
 
-def _guard(
-    job: Job,
-    boundaries: Boundaries,
-    regions: Regions,
-    repeats: Repeats,
-    sealed: Sealed,
-    policy_name: str,
-) -> str:
-    """The settings are inside the script, so that the hash in the CSP covers them too."""
-    key = guard_key(job.secret, job.origin)
-    page = {
+def _texts(tree: HtmlTree | XmlTree) -> list[str]:
+    """What is left visible. The guard has any other text judged."""
+    texts = {text for scope in tree.scopes for text in scope.text("\0").split("\0")}
+    texts -= {style.text() for style in tree.root.select("style")}
+    return list(set(map(str.strip, texts)))
+
+
+def _settings(
+    job: Job, boundaries: Boundaries, regions: Regions, repeats: Repeats
+) -> dict[str, object]:
+    return {
         "origin": job.origin,
         "site": site_of(job.url),
         "embedders": job.plan.embedders,
         "masks": [asdict(mask) for mask in boundaries.masks],
         "placeholders": [region.placeholder for region in regions.all()],
         "repeats": list(repeats.keys),
-        "scripts": sealed.texts,
-        "policyName": policy_name,
     }
+
+
+def _guard(key: bytes, page: dict[str, object]) -> str:
+    """The settings are inside the script, so that the hash in the CSP covers them too."""
     packed = base64.b64encode(key + scramble(json.dumps(page, ensure_ascii=False).encode(), key))
     return f'(function(VOCABULARY,PACKED){{{guard_source()}}})({_VOCABULARY},"{packed.decode()}")'

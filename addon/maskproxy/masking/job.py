@@ -69,10 +69,11 @@ class Masked:
     added_policy: str = ""
     # Engines whose fingerprint was in the page's head.
     engines: tuple[str, ...] = ()
+    # Masks to remember for the site.
     inferred: tuple[Mask, ...] = ()
     # The codec that the page's forms will send text in.
     codec: str = "utf-8"
 
 
-# Finds the boundaries of a page that nobody declared. None means that it can't tell.
-type Infer = Callable[[LexborNode], tuple[Mask, ...] | None]
+# Finds the boundaries of a page that nobody declared.
+type Infer = Callable[[LexborNode], tuple[Mask, ...]]

@@ -34,4 +34,6 @@ def add_link(regions: Regions, base: str, href: str, text: str, *, by_template: 
         address = urljoin(base, re.sub(r"^(https?:)?/{3,}", r"\1//", address))
     is_site_link = by_template and is_on_site(address, regions.origin)
     content = f"{' '.join(text.split())[:500]}\n{address}".strip()
-    return regions.add(Kind.SITE_LINK if is_site_link else Kind.AUTHOR_LINK, "link", content, address)
+    return regions.add(
+        Kind.SITE_LINK if is_site_link else Kind.AUTHOR_LINK, "link", content, address
+    )

@@ -6,7 +6,7 @@ attributes that make a page work are never touched, and a control keeps its labe
 
 import json
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from typing import Self
 
@@ -114,23 +114,25 @@ def mask_repeats(scope: Element, repeats: Repeats, regions: Regions, blanker: Bl
     for field in scope.select("textarea:not([data-masked])"):
         if repeats.occur_in_code(field.text()):
             blanker.blank(field, Mask("", LABEL), in_link=False, in_form=False)
+    for element, name, value in _repeating(scope, repeats):
+        is_button = element.attributes.get("type") in ("submit", "button", "reset")
+        if _is_spoken(name) or (name == "value" and is_button):
+            element.set(name, repeats.replace(value, placeholder, is_label=_is_control(element)))
+        elif name == "value":
+            blanker.mask_value(element, LABEL)
+        elif value.lstrip().startswith(("{", "[")):
+            element.set(name, _mask_strings(value, repeats, regions))
+        else:
+            element.set(name, regions.add(Kind.VALUE, LABEL, value).placeholder)
+
+
+def _repeating(scope: Element, repeats: Repeats) -> Iterator[tuple[Element, str, str]]:
     for element, attributes in scope.described():
         for name, value in attributes.items():
             if not value or len(value) < _MIN or (spoken := _is_spoken(name)) is None:
                 continue
-            if not spoken and (_WORKING_VALUE.fullmatch(value) or not repeats.occur_in_code(value)):
-                continue
-            is_caption = name == "value" and attributes.get("type") in ("submit", "button", "reset")
-            if spoken or is_caption:
-                if repeats.occur_in_code(value):
-                    masked = repeats.replace(value, placeholder, is_label=_is_control(element))
-                    element.set(name, masked)
-            elif name == "value":
-                blanker.mask_value(element, LABEL)
-            elif value.lstrip().startswith(("{", "[")):
-                element.set(name, _mask_strings(value, repeats, regions))
-            else:
-                element.set(name, regions.add(Kind.VALUE, LABEL, value).placeholder)
+            if (spoken or not _WORKING_VALUE.fullmatch(value)) and repeats.occur_in_code(value):
+                yield element, name, value
 
 
 def _mask_strings(data: str, repeats: Repeats, regions: Regions) -> str:

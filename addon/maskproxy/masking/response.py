@@ -9,7 +9,7 @@ from w3lib.encoding import html_to_unicode
 from maskproxy.masking import whole
 from maskproxy.masking.boundaries import source_for
 from maskproxy.masking.html_response import mask_html
-from maskproxy.masking.job import Format, Job, Masked, Reader
+from maskproxy.masking.job import Format, Infer, Job, Masked, Reader
 from maskproxy.masking.json_values import mask_json
 from maskproxy.masking.refusal import Cause, RefusedError
 from maskproxy.masking.region import Kind
@@ -21,14 +21,14 @@ _LEADING = b"\xef\xbb\xbf\xff\xfe\0\t\n\f\r "
 _BINARY = re.compile(rb"[\x00-\x08\x0b\x0e-\x1a\x1c-\x1f]")
 
 
-def mask_response(job: Job, body: bytes) -> Masked:
+def mask_response(job: Job, body: bytes, infer: Infer) -> Masked:
     """`body` has no content coding left. Raises RefusedError for what can't be masked."""
     job = _sniffed(job, body)
     match job.format:
         case Format.HTML:
-            return mask_html(job, body)
+            return mask_html(job, body, infer)
         case Format.XML:
-            return mask_xml(job, body)
+            return mask_xml(job, body, infer)
         case Format.JSON | Format.TEXT:
             return _mask_data(job, body)
         case Format.UNKNOWN if job.reader is Reader.NAVIGATION and not job.plan.trusted_path:

@@ -5,11 +5,12 @@ from dataclasses import replace
 from w3lib.encoding import html_to_unicode
 
 from maskproxy.masking import csp, inline_scripts, vocabulary, whole
-from maskproxy.masking.boundaries import decide
+from maskproxy.masking.boundaries import Boundaries, decide
 from maskproxy.masking.html_response import base_of
+from maskproxy.masking.html_tree import HtmlTree
 from maskproxy.masking.injection import dress
-from maskproxy.masking.job import Job, Masked, Reader
-from maskproxy.masking.masker import Masker, find
+from maskproxy.masking.job import Infer, Job, Masked, Reader
+from maskproxy.masking.masker import Masker, Matches, find
 from maskproxy.masking.refusal import Cause, RefusedError
 from maskproxy.masking.region import Kind
 from maskproxy.masking.repeats import Repeats
@@ -24,7 +25,7 @@ _FILE_METADATA = (
 _NO_SCRIPTS = "script-src 'none'; object-src 'none'; frame-src 'none'"
 
 
-def mask_xml(job: Job, body: bytes) -> Masked:
+def mask_xml(job: Job, body: bytes, infer: Infer) -> Masked:
     text = html_to_unicode(job.content_type, body, url=job.url)[1]
     is_shown = job.reader is Reader.NAVIGATION
     try:
@@ -33,7 +34,14 @@ def mask_xml(job: Job, body: bytes) -> Masked:
         if refused.cause is Cause.BAD_XML and job.reader is Reader.ASSET:
             return Masked(body, job.content_type, Source.MARKERS)  # only ever pixels
         raise
-    boundaries = decide(job, tree.root, is_page=tree.is_xhtml)
+
+    def infer_from_tags() -> tuple[Mask, ...]:
+        return infer(HtmlTree(tree.as_html(), is_document=True).root.node) if tree.is_xhtml else ()
+
+    boundaries = decide(job, tree.root, infer_from_tags, is_page=tree.is_xhtml)
+    # Inference reads only pages. What a page fetches is judged if it is put in that page.
+    if boundaries.source is Source.INFERRED and not tree.is_xhtml and job.reader is not Reader.PAGE:
+        boundaries = replace(boundaries, source=Source.MASK_ALL)
     matches = find(tree.root, boundaries.at(job.url))
     is_whole = boundaries.source is Source.MASK_ALL or any(
         match.element.key is tree.root.key for match in matches.regions
@@ -49,7 +57,13 @@ def mask_xml(job: Job, body: bytes) -> Masked:
         return whole.as_page(job, text, Kind.MARKUP, is_file=is_loose_file)
     if is_whole:
         matches = find(tree.root, [Mask(":root", "page")])
+    return _masked(job, body, tree, boundaries, matches)
 
+
+def _masked(
+    job: Job, body: bytes, tree: XmlTree, boundaries: Boundaries, matches: Matches
+) -> Masked:
+    is_shown = job.reader is Reader.NAVIGATION
     regions, repeats = job.new_regions(), Repeats()
     masker = Masker(regions, base_of(job.url, tree.root), repeats)
     masker.mask(matches)

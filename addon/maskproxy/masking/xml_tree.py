@@ -116,6 +116,9 @@ class XmlTree:
         element.set_text(text)
         holder.node.insert(0, element.node)
 
+    def as_html(self) -> str:
+        return etree.tostring(self.root.node, method="html", encoding="unicode")
+
     def serialise(self) -> str:
         root = self.root.node
         info = root.getroottree().docinfo

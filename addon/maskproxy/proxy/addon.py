@@ -15,8 +15,7 @@ from mitmproxy.addons import proxyserver
 from maskproxy import limits
 from maskproxy.masking.job import Format, Job
 from maskproxy.masking.refusal import RefusedError
-from maskproxy.masking.response import mask_response
-from maskproxy.proxy import layers, options
+from maskproxy.proxy import jobs, layers, options
 from maskproxy.proxy.hooks import Hooks
 from maskproxy.proxy.workers import Workers
 from maskproxy.rules.files import RuleError
@@ -62,7 +61,10 @@ class MaskProxy:
             self.addons.append(Hooks(services, workers))
             asked_for = ctx.options.listen_host, ctx.options.listen_port
             options.apply(ctx.options, services.settings, services.state)
-            if not self._settings and asked_for != (ctx.options.listen_host, ctx.options.listen_port):
+            if not self._settings and asked_for != (
+                ctx.options.listen_host,
+                ctx.options.listen_port,
+            ):
                 self._must_listen_again = True
                 _cancel_listening()
         except (exceptions.OptionsError, RuleError, StateError) as error:
@@ -83,7 +85,7 @@ class MaskProxy:
         async def can_mask() -> bool:
             job = Job("http://health.invalid/", Format.HTML, Plan(), services.secret)
             try:
-                return bool((await workers.run(mask_response, job, b"<p>probe")).regions)
+                return bool((await workers.run(jobs.mask, job, b"<p>probe")).regions)
             except RefusedError:
                 return False
 

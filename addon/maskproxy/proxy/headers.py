@@ -12,6 +12,7 @@ from maskproxy.masking.refusal import Cause
 from maskproxy.masking.region import Kind, Regions
 from maskproxy.masking.repeats import LABEL, Repeats
 from maskproxy.proxy.exchange import Exchange
+from maskproxy.rules.plan import Source
 
 RULES = "Maskproxy-Rules"
 REFUSED = "Maskproxy-Refused"
@@ -121,6 +122,10 @@ def masked_response(original: http.Response, masked: Masked) -> http.Response:
     headers = response.headers
     headers["content-type"] = masked.content_type
     headers[RULES] = masked.source
+    if masked.source is Source.INFERRED and "permissions-policy" in headers:
+        # The guard asks for a verdict with a blocking request.
+        features = headers["permissions-policy"].split(",")
+        headers["permissions-policy"] = ",".join(f for f in features if "sync-xhr" not in f)
     if masked.added_policy:
         headers.add("content-security-policy", masked.added_policy)
     return response

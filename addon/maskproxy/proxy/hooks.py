@@ -12,6 +12,7 @@ from maskproxy.proxy import headers
 from maskproxy.proxy.destinations import is_this_machine
 from maskproxy.proxy.exchange import EXCHANGES, Exchange, reader_of
 from maskproxy.proxy.fetch import fetch_declaration
+from maskproxy.proxy.inferring import Inferring
 from maskproxy.proxy.requests import RoundTrips, is_upload
 from maskproxy.proxy.reserved import Reserved
 from maskproxy.proxy.responses import Responses
@@ -40,8 +41,9 @@ def _refused_unless_done(exchange: Exchange) -> Iterator[None]:
 class Hooks:
     def __init__(self, services: Services, workers: Workers) -> None:
         self._services = services
-        self._reserved = Reserved(services, workers)
-        self._responses = Responses(services, workers, OwnerRules(fetch_declaration))
+        inferring = Inferring(services, workers)
+        self._reserved = Reserved(services, workers, inferring)
+        self._responses = Responses(services, inferring, OwnerRules(fetch_declaration))
         self._round_trips = RoundTrips(services.vault, self._responses.codecs)
 
     async def http_connect(self, flow: http.HTTPFlow) -> None:

@@ -1,6 +1,7 @@
 """`/.maskproxy/` on every origin. The proxy answers it, and never with a region's content."""
 
-from dataclasses import replace
+import json
+from dataclasses import asdict, replace
 from urllib.parse import quote
 
 from mitmproxy import http
@@ -13,7 +14,9 @@ from maskproxy.masking.region import PLACEHOLDER, Kind, Region, Regions
 from maskproxy.masking.vocabulary import LINK_PATH, RESERVED_PATH
 from maskproxy.proxy import headers
 from maskproxy.proxy.exchange import Exchange
+from maskproxy.proxy.inferring import Inferring
 from maskproxy.proxy.workers import Workers
+from maskproxy.rules.plan import joined
 from maskproxy.services import Services
 from maskproxy.untrusted import Untrusted
 from maskproxy.vault.reading import find
@@ -23,23 +26,29 @@ _INLINE_BYTES = 16 * 1024
 
 
 class Reserved:
-    def __init__(self, services: Services, workers: Workers) -> None:
+    def __init__(self, services: Services, workers: Workers, inferring: Inferring) -> None:
+        self._inferring = inferring
         self._services = services
         self._vault = services.vault
         self._workers = workers
 
     async def answer(self, request: http.Request, exchange: Exchange) -> http.Response:
         path = request.path.partition("?")[0]
+        if len(request.raw_content or b"") > limits.DEPOSIT_BYTES:
+            raise RefusedError(Cause.REQUEST_TOO_LARGE)
         if path == RESERVED_PATH + "deposit" and request.method == "POST":
             await self._deposit(request.raw_content or b"", exchange)
             return http.Response.make(204)
+        if path == RESERVED_PATH + "judge" and request.method == "POST":
+            masks = await self._inferring.judge_live(exchange.origin, request.raw_content or b"")
+            answer = json.dumps([asdict(mask) for mask in joined(masks)])
+            # A sandboxed page has an origin of its own. Without the key it gets no answer at all.
+            return http.Response.make(200, answer, {"access-control-allow-origin": "*"})
         if path.startswith(LINK_PATH):
             return await self._follow(path.removeprefix(LINK_PATH), exchange)
         raise RefusedError(Cause.NOT_FOUND)
 
     async def _deposit(self, body: bytes, exchange: Exchange) -> None:
-        if len(body) > limits.DEPOSIT_BYTES:
-            raise RefusedError(Cause.REQUEST_TOO_LARGE)
         sender = (self._services.secret, exchange.origin)
         if len(body) <= _INLINE_BYTES:
             regions = read_deposit(sender, body)

@@ -12,13 +12,12 @@ from maskproxy.masking.messages import EventStream, LineStream
 from maskproxy.masking.refusal import Cause, RefusedError
 from maskproxy.masking.region import Regions
 from maskproxy.masking.repeats import Repeats
-from maskproxy.masking.response import mask_response
 from maskproxy.proxy import headers, media
 from maskproxy.proxy.exchange import Exchange
 from maskproxy.proxy.fetch import fetch_again_whole
+from maskproxy.proxy.inferring import Inferring
 from maskproxy.proxy.live import Live
 from maskproxy.proxy.media import Action
-from maskproxy.proxy.workers import Workers
 from maskproxy.rules.owner import OwnerRules
 from maskproxy.rules.patterns import host_matches
 from maskproxy.services import Services
@@ -31,13 +30,13 @@ _FRAMES = ("iframe", "frame", "fencedframe", "object", "embed")
 
 
 class Responses:
-    def __init__(self, services: Services, workers: Workers, owners: OwnerRules) -> None:
+    def __init__(self, services: Services, inferring: Inferring, owners: OwnerRules) -> None:
         self.live = Live(services, owners)
         self.codecs: LRUCache[str, str] = LRUCache(limits.REMEMBERED_ORIGINS)
         # By client and address: what was restored into the request that redirected there.
         self.echoes_due: LRUCache[tuple[str, str], tuple[Untrusted, ...]] = LRUCache(256)
         self._services = services
-        self._workers = workers
+        self._inferring = inferring
         self._owners = owners
 
     async def begin(
@@ -104,7 +103,7 @@ class Responses:
             echoes=exchange.echoes,
         )
         body, codings = response.raw_content or b"", headers.codings_of(response)
-        masked = await self._workers.run(mask_response, job, body, codings)
+        masked = await self._inferring.mask(job, body, codings)
         await self._services.vault.put(exchange.client, masked.regions)
         if masked.engines:
             self._services.catalog.remember_engines(exchange.url, masked.engines)

@@ -15,9 +15,6 @@ from selectolax.lexbor import SelectolaxError
 from maskproxy import limits
 from maskproxy.masking import codings
 from maskproxy.masking.refusal import Cause, RefusedError
-from maskproxy.masking.response import mask_response
-
-__all__ = ["mask_response"]  # imported here so that the fork server loads it once
 
 
 class WorkerError(Exception):

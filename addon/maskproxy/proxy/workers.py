@@ -15,7 +15,7 @@ from pebble import ProcessExpired, ProcessPool
 
 from maskproxy import limits
 from maskproxy.masking.refusal import Cause, RefusedError
-from maskproxy.proxy import worker
+from maskproxy.proxy import jobs, worker
 
 logger = logging.getLogger(__name__)
 
@@ -34,7 +34,7 @@ class Workers:
         self._context = multiprocessing.get_context("forkserver")
         # A worker imports the main script again, which under mitmdump is much of mitmproxy.
         main = [name for name in ("mitmproxy.tools.main",) if name in sys.modules]
-        self._context.set_forkserver_preload([worker.__name__, "pebble", *main])
+        self._context.set_forkserver_preload([jobs.__name__, worker.__name__, "pebble", *main])
         self._usual = min(os.cpu_count() or 1, limits.WORKERS // 2)
         self._pools: set[ProcessPool] = set()
         self._idle: list[ProcessPool] = []

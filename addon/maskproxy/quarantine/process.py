@@ -174,11 +174,14 @@ def _contents(regions: Sequence[Region]) -> list[tuple[str, str, str, str, str]]
 
 
 @contextlib.asynccontextmanager
-async def open_model(settings: Settings) -> AsyncIterator[ModelProcess]:
-    model = ModelProcess(settings)
-    running = asyncio.create_task(model.keep_running())
+async def running(model: ModelProcess) -> AsyncIterator[ModelProcess]:
+    keeper = asyncio.create_task(model.keep_running())
     try:
         yield model
     finally:
-        running.cancel()
-        await asyncio.wait([running])
+        keeper.cancel()
+        await asyncio.wait([keeper])
+
+
+def open_model(settings: Settings) -> contextlib.AbstractAsyncContextManager[ModelProcess]:
+    return running(ModelProcess(settings))

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, BaseModel, ConfigDict
 
 from maskproxy.rules.patterns import clean_host, hosts_expression, paths_expression
-from maskproxy.rules.plan import Mask
+from maskproxy.rules.plan import Mask, joined
 from maskproxy.rules.syntax import check_jsonpath, check_selector
 
 
@@ -49,6 +49,10 @@ class MaskRule(_Strict):
     links: Literal["stop", "follow"] = "stop"
     restore: bool = False
 
+    def as_mask(self) -> Mask:
+        follow, paths = self.links == "follow", paths_expression(self.paths)
+        return Mask(self.selector, self.label, self.attributes, follow, self.restore, paths)
+
 
 class JsonRule(_Strict):
     jsonpath: Annotated[str, AfterValidator(check_jsonpath)]
@@ -84,10 +88,4 @@ class RuleFile(_Strict):
 
     @cached_property
     def masks(self) -> tuple[Mask, ...]:
-        """The rules, with like ones joined: one selector list matches far faster than many."""
-        selectors: dict[tuple[str, tuple[str, ...], bool, bool, str], list[str]] = {}
-        for rule in self.mask:
-            follow, paths = rule.links == "follow", paths_expression(rule.paths)
-            like = (rule.label, rule.attributes, follow, rule.restore, paths)
-            selectors.setdefault(like, []).append(rule.selector)
-        return tuple(Mask(", ".join(joined), *like) for like, joined in selectors.items())
+        return joined(rule.as_mask() for rule in self.mask)

@@ -1,6 +1,7 @@
 """The rules for one response, as plain data that crosses to a worker."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 
@@ -60,6 +61,8 @@ class Plan:
     masks: tuple[Mask, ...] = ()
     json_masks: tuple[JsonMask, ...] = ()
     engines: tuple[Engine, ...] = ()
+    # Inferred from the site's earlier pages. None if some were lost.
+    inferred: tuple[Mask, ...] | None = ()
     # Who vouches that the masks cover the site; None if nobody does.
     covered_by: Source | None = None
     unlabelled: Unlabelled = Unlabelled.MASK_ALL
@@ -69,3 +72,11 @@ class Plan:
     trusted_path: bool = False
     # A regular expression for the `host:port` of other sites that may show this one in a frame.
     embedders: str = ""
+
+
+def joined(masks: Iterable[Mask]) -> tuple[Mask, ...]:
+    """Like masks as one: a selector list matches far faster than its selectors in turn."""
+    alike: dict[Mask, list[str]] = {}
+    for mask in masks:
+        alike.setdefault(replace(mask, selector=""), []).append(mask.selector)
+    return tuple(replace(mask, selector=", ".join(found)) for mask, found in alike.items())
