@@ -1,0 +1,24 @@
+import pytest
+from mitmproxy.exceptions import OptionsError
+from mitmproxy.options import Options
+
+from maskproxy.proxy.options import check
+
+
+@pytest.mark.parametrize(
+    "unsafe",
+    [
+        {"allow_hosts": ["a"]},
+        {"tcp_hosts": ["a"]},
+        {"udp_hosts": ["a"]},
+        {"rawtcp": True},
+        {"mode": ["reverse:tcp://127.0.0.1:1"]},
+    ],
+)
+def test_an_option_that_skips_the_hooks_is_refused(unsafe):
+    options = Options(rawtcp=False)
+    options.add_option("stream_large_bodies", str, "", "")
+    check(options)
+    options.update(**unsafe)
+    with pytest.raises(OptionsError):
+        check(options)
