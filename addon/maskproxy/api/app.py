@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable
 from fastapi import Depends, FastAPI, HTTPException, Request
 from fastapi.responses import JSONResponse
 
+from maskproxy.api.mcp_http import mcp_routes
 from maskproxy.api.query import query_routes
 from maskproxy.quarantine.service import Quarantine
 from maskproxy.services import Services
@@ -28,4 +29,5 @@ def create_app(
         return JSONResponse({"status": "unavailable"}, 503)
 
     app.include_router(query_routes(quarantine))
+    app.include_router(mcp_routes())
     return app

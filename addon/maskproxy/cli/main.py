@@ -5,6 +5,7 @@ import typer
 from maskproxy import resources
 from maskproxy.cli.demo import demo
 from maskproxy.cli.mask import mask
+from maskproxy.cli.mcp import mcp
 from maskproxy.cli.run import run
 
 app = typer.Typer(
@@ -21,5 +22,5 @@ def addon_path() -> None:
     print(resources.ADDON_SCRIPT)
 
 
-for command in (demo, run, mask, addon_path):
+for command in (demo, run, mask, mcp, addon_path):
     app.command()(command)

@@ -1,0 +1,23 @@
+"""The agent's side of the API: a typed client, and its abilities as tools for a model."""
+
+from maskproxy.client.calls import ApiError, NotRunningError
+from maskproxy.client.clients import AsyncClient, Client
+from maskproxy.client.frameworks import add_browser_use_actions, litellm_tools
+from maskproxy.client.tools import INSTRUCTIONS, ToolResult
+from maskproxy.quarantine.query import Answer, AnswerType, ErrorCode, Query, Status
+
+__all__ = [
+    "INSTRUCTIONS",
+    "Answer",
+    "AnswerType",
+    "ApiError",
+    "AsyncClient",
+    "Client",
+    "ErrorCode",
+    "NotRunningError",
+    "Query",
+    "Status",
+    "ToolResult",
+    "add_browser_use_actions",
+    "litellm_tools",
+]

@@ -1,0 +1,73 @@
+"""The API's requests and replies as data, so that the sync and async clients share them."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import httpx
+from pydantic import BaseModel, ValidationError
+
+from maskproxy.client import limits
+from maskproxy.quarantine.query import AnswerBatch, QueryBatch
+
+
+class ApiError(Exception):
+    """The API gave no answer. The message says why, and holds no masked text."""
+
+
+class NotRunningError(ApiError):
+    """No proxy was found."""
+
+
+@dataclass(frozen=True)
+class Call[Reply: BaseModel]:
+    method: str
+    path: str
+    reply: type[Reply]
+    body: BaseModel | None = None
+
+    def json(self) -> object:
+        return self.body and self.body.model_dump(mode="json", exclude_none=True)
+
+    def read(self, response: httpx.Response) -> Reply:
+        if response.status_code in (401, 403):
+            raise ApiError(
+                f"maskproxy refused the token ({response.status_code}): give the agent's token of "
+                "the running proxy, in MASKPROXY_AGENT_TOKEN or through MASKPROXY_STATE_DIR"
+            )
+        try:
+            if response.is_success:
+                return self.reply.model_validate_json(response.content)
+            detail = _Refusal.model_validate_json(response.content).detail
+        except ValidationError:
+            # Never quoted: with a wrong address, this body could be anyone's text.
+            raise ApiError(
+                f"the reply from {response.url} ({response.status_code}) is not maskproxy's API"
+            ) from None
+        reason = detail if isinstance(detail, str) else describe_faults(detail)
+        raise ApiError(f"maskproxy refused the request ({response.status_code}): {reason}")
+
+
+class _Refusal(BaseModel):
+    detail: str | list[dict[str, Any]]
+
+
+def query(batch: QueryBatch) -> Call[AnswerBatch]:
+    return Call("POST", "/v1/query", AnswerBatch, batch)
+
+
+def describe_faults(faults: Iterable[Mapping[str, Any]]) -> str:
+    """Pydantic's faults on one line."""
+    return "; ".join(
+        f"{'.'.join(map(str, fault.get('loc', ()))) or 'arguments'}: {fault.get('msg')}"
+        for fault in list(faults)[: limits.FAULTS_SHOWN]
+    )
+
+
+def unreachable(url: httpx.URL, error: httpx.RequestError) -> ApiError:
+    if isinstance(error, httpx.ConnectError | httpx.ConnectTimeout):
+        return NotRunningError(
+            f"maskproxy is not running at {url} ({error}). Start it with `maskproxy run`, or set "
+            "MASKPROXY_STATE_DIR or MASKPROXY_API_PORT to find it"
+        )
+    return ApiError(f"maskproxy at {url} gave no reply ({type(error).__name__})")

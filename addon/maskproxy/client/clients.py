@@ -1,0 +1,133 @@
+"""The same client twice: blocking, and for asyncio."""
+
+import ipaddress
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, Literal, Self, TypedDict, Unpack
+
+import httpx
+from pydantic import BaseModel
+
+from maskproxy.client import calls, limits
+from maskproxy.client.calls import ApiError, Call
+from maskproxy.client.finding import find_addresses, find_token
+from maskproxy.client.tools import Question, ToolResult, call_for
+from maskproxy.quarantine.query import Answer, AnswerType, Query, QueryBatch
+
+type Kind = AnswerType | Literal["bool", "int", "float", "enum", "date", "pick", "string"]
+
+
+class Bounds(TypedDict, total=False):
+    min: float
+    max: float
+    options: list[str]
+
+
+class Client:
+    """With no `url` or `token`, it finds the proxy by MASKPROXY_* variables or the state folder.
+
+    Methods raise ApiError when the API gives no answer, and ValueError for a malformed query.
+    """
+
+    def __init__(
+        self, url: str | None = None, token: str | None = None, *, state_dir: Path | None = None
+    ) -> None:
+        self._http = httpx.Client(**_http_options(url, token, state_dir))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._http.close()
+
+    def ask(
+        self, ids: str | Sequence[str], question: str, kind: Kind, **bounds: Unpack[Bounds]
+    ) -> Answer:
+        """One typed question. `ids` may also be whole placeholders."""
+        return self.query([_question(ids, question, kind, bounds)])[0]
+
+    def query(self, queries: Iterable[Query]) -> list[Answer]:
+        """Answered concurrently, and returned in order."""
+        return self.send(calls.query(QueryBatch(queries=list(queries)))).answers
+
+    def call_tool(self, name: str, arguments: str | Mapping[str, Any]) -> ToolResult:
+        """Run a model's tool call. A failure is a result too, for the model to act on."""
+        try:
+            return ToolResult(self.send(call_for(name, arguments)).model_dump_json())
+        except ApiError as error:
+            return ToolResult(str(error), is_error=True)
+
+    def send[Reply: BaseModel](self, call: Call[Reply]) -> Reply:
+        try:
+            return call.read(self._http.request(call.method, call.path, json=call.json()))
+        except httpx.RequestError as error:
+            raise calls.unreachable(self._http.base_url, error) from None
+
+
+class AsyncClient:
+    """As `Client`, with each method awaited."""
+
+    def __init__(
+        self,
+        url: str | None = None,
+        token: str | None = None,
+        *,
+        state_dir: Path | None = None,
+        transport: httpx.AsyncBaseTransport | None = None,
+    ) -> None:
+        self._http = httpx.AsyncClient(**_http_options(url, token, state_dir), transport=transport)
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def close(self) -> None:
+        await self._http.aclose()
+
+    async def ask(
+        self, ids: str | Sequence[str], question: str, kind: Kind, **bounds: Unpack[Bounds]
+    ) -> Answer:
+        return (await self.query([_question(ids, question, kind, bounds)]))[0]
+
+    async def query(self, queries: Iterable[Query]) -> list[Answer]:
+        return (await self.send(calls.query(QueryBatch(queries=list(queries))))).answers
+
+    async def call_tool(self, name: str, arguments: str | Mapping[str, Any]) -> ToolResult:
+        try:
+            return ToolResult((await self.send(call_for(name, arguments))).model_dump_json())
+        except ApiError as error:
+            return ToolResult(str(error), is_error=True)
+
+    async def send[Reply: BaseModel](self, call: Call[Reply]) -> Reply:
+        try:
+            return call.read(await self._http.request(call.method, call.path, json=call.json()))
+        except httpx.RequestError as error:
+            raise calls.unreachable(self._http.base_url, error) from None
+
+
+def _question(ids: str | Sequence[str], question: str, kind: Kind, bounds: Bounds) -> Query:
+    listed = [ids] if isinstance(ids, str) else list(ids)
+    return Question.model_validate({"ids": listed, "question": question, "type": kind, **bounds})
+
+
+def _http_options(url: str | None, token: str | None, state_dir: Path | None) -> dict[str, Any]:
+    base_url = httpx.URL(url or find_addresses(state_dir).api)
+    return {
+        "base_url": base_url,
+        "headers": {"Authorization": f"Bearer {token or find_token(state_dir)}".encode()},
+        "timeout": httpx.Timeout(limits.REPLY_SECONDS, connect=limits.CONNECT_SECONDS),
+        # An agent's HTTP_PROXY often names maskproxy, which never forwards to its own API.
+        "trust_env": not is_loopback(base_url.host),
+    }
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return f".{host}".rstrip(".").endswith(".localhost")

@@ -1,0 +1,7 @@
+"""How long a client waits, and how much the MCP server holds."""
+
+CONNECT_SECONDS = 5.0
+# A large batch on the embedded model takes minutes.
+REPLY_SECONDS = 900.0
+FAULTS_SHOWN = 10
+MCP_SESSIONS = 1000
