@@ -166,7 +166,7 @@ def _pull_requests(gitea: Gitea) -> None:
     for branch, path in ((c("branch"), c("newfile")), (c("otherbranch"), f"{c('newfile')}2")):
         message = f"{c('pullcommit')}\n\n{c('pullcommitbody')} #1"
         _commit(gitea, {path: c("added") + "\n"}, message, branch=c("trunk"), new_branch=branch)
-        pull = {"head": branch, "base": c("trunk"), "reviewers": [HELPER, LOGIN], "labels": [1, 2]}
+        pull = {"head": branch, "base": c("trunk"), "reviewers": [HELPER, LOGIN], "labels": [2, 3]}
         pull |= {"title": c("pulltitle"), "body": c("pullbody"), "milestone": 1}
         gitea.api("POST", f"{repo}/pulls", by=VISITOR, **pull)
     remark = {"path": c("newfile"), "new_position": 1, "body": c("linecomment")}
