@@ -8,6 +8,8 @@ from maskproxy.rules.catalog import Catalog, bundled_rules
 from maskproxy.rules.watch import RuleFiles
 from maskproxy.settings import Settings
 from maskproxy.state import Secrets, State
+from maskproxy.store.base import Store
+from maskproxy.store.memory import MemoryStore
 from maskproxy.vault.base import Vault
 from maskproxy.vault.memory import MemoryVault
 
@@ -20,6 +22,7 @@ class Services:
     rule_files: RuleFiles
     catalog: Catalog
     vault: Vault
+    store: Store
     inferred: InferredRules
     # It loads once the proxy runs.
     model: ModelProcess
@@ -43,6 +46,7 @@ def open_services(settings: Settings) -> Services:
         rule_files,
         catalog,
         MemoryVault(),
+        MemoryStore(),
         InferredRules(state.folder),
         ModelProcess(settings),
     )
