@@ -1,0 +1,1 @@
+"""Driving Chromium through the proxy, and reading its pages as an agent would."""
