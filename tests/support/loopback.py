@@ -1,0 +1,27 @@
+"""A Chromium that stays on loopback, whoever starts it."""
+
+import shlex
+from pathlib import Path
+
+from support.programs import find_program
+
+# It puts `*` before the caller's bypass list, so that other hosts go direct and don't resolve.
+# Whether loopback goes to the proxy still depends on the caller's own `<-loopback>`.
+_SCRIPT = """\
+#!/bin/sh
+bypass=
+for flag; do
+  case $flag in --proxy-bypass-list=*) bypass=${{flag#*=}} ;; esac
+done
+[ "$(id -u)" = 0 ] && set -- --no-sandbox "$@"
+exec {chromium} "$@" "--proxy-bypass-list=*;$bypass" \\
+  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.*' \\
+  --disable-background-networking --disable-component-update --disable-quic --disable-gpu
+"""
+
+
+def loopback_chromium(folder: Path) -> Path:
+    script = folder / "chromium"
+    script.write_text(_SCRIPT.format(chromium=shlex.quote(str(find_program("chromium")))))
+    script.chmod(0o755)
+    return script
