@@ -7,6 +7,7 @@ ADDRESS_CHARS = 2000
 # What one approval shows. The operator can't agree to what is not shown, so more is refused.
 SHOWN_CHARS = 200_000
 SHOWN_ROWS = 2000
+ENCODED_BYTES = 2_000_000
 # A question releases only its answer, so its regions are cut to this instead.
 QUESTION_TEXT_CHARS = 40_000
 REGION_TEXT_CHARS = 200_000

@@ -1,11 +1,21 @@
 """The audit log's events. A field holds an id, a fixed word, a typed value or the agent's words."""
 
+import re
 from dataclasses import dataclass, field
 from typing import ClassVar
 
 FORMAT_VERSION = 1
 # Metadata for a field that the console shows and the log leaves out.
 UNLOGGED = {"logged": False}
+
+_QUERY_STRING = re.compile(r"(?<=\S)\?[^\s?=]*+=\S*|(?<=/)\?\S+")
+_PASSWORD = re.compile(r"(?<=://)[^\s/@]++@")
+_BEARER = re.compile(r"(?<=Bearer )\S{16,}")
+
+
+def loggable(words: str) -> str:
+    """The agent's own words, less the secrets of any address or header that it quotes."""
+    return _BEARER.sub("…", _PASSWORD.sub("", _QUERY_STRING.sub("?…", words)))
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

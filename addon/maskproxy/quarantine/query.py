@@ -17,6 +17,7 @@ from pydantic import (
     model_validator,
 )
 
+from maskproxy.approvals.errors import CannotAskError, TooLargeToShowError, TooManyWaitingError
 from maskproxy.quarantine import limits
 
 type Value = bool | int | float | str
@@ -46,6 +47,8 @@ class ErrorCode(StrEnum):
     MODEL_LOADING = "model_loading"
     MODEL_FAILED = "model_failed"
     APPROVAL_UNAVAILABLE = "approval_unavailable"
+    TOO_MANY_APPROVALS = "too_many_approvals"
+    NOT_A_WEB_LINK = "not_a_web_link"
 
 
 _Id = Annotated[str, StringConstraints(max_length=64)]
@@ -128,6 +131,19 @@ class Answer(BaseModel):
     @classmethod
     def error(cls, code: ErrorCode) -> Self:
         return cls(status=Status.ERROR, code=code)
+
+    @classmethod
+    def pending(cls, approval_id: str) -> Self:
+        return cls(status=Status.PENDING, approval=approval_id)
+
+    @classmethod
+    def refusal(cls, error: CannotAskError) -> Self:
+        match error:
+            case TooManyWaitingError():
+                return cls.error(ErrorCode.TOO_MANY_APPROVALS)
+            case TooLargeToShowError():
+                return cls.error(ErrorCode.TOO_LONG)
+        return cls.error(ErrorCode.APPROVAL_UNAVAILABLE)
 
 
 class QueryBatch(BaseModel):

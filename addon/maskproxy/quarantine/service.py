@@ -8,10 +8,14 @@ from collections import OrderedDict
 from collections.abc import AsyncIterator, Sequence
 from typing import Protocol
 
+from maskproxy.approvals.service import Approvals
+from maskproxy.audit.events import Answered, loggable
+from maskproxy.audit.trail import Audit
 from maskproxy.limits import DEPOSIT_WAIT_SECONDS
 from maskproxy.masking.region import Region
 from maskproxy.quarantine import limits, space
 from maskproxy.quarantine.errors import InvalidReplyError, ModelError
+from maskproxy.quarantine.free_text import ask_operator
 from maskproxy.quarantine.process import open_model
 from maskproxy.quarantine.query import Answer, AnswerType, ErrorCode, Query, Value
 from maskproxy.settings import Settings
@@ -33,18 +37,48 @@ class QModel(Protocol):
 
 
 class Quarantine:
-    def __init__(self, vault: Vault, model: QModel) -> None:
+    def __init__(
+        self,
+        vault: Vault,
+        model: QModel,
+        approvals: Approvals | None = None,
+        audit: Audit | None = None,
+    ) -> None:
+        """Without `approvals` there is no operator, so free text is refused."""
         self.model = model
+        self._approvals = approvals
+        self._audit = audit
         self._vault = vault
         self._cache: OrderedDict[_Key, Answer] = OrderedDict()
         self._asking: dict[_Key, asyncio.Task[Answer]] = {}
+        self._opening = asyncio.Lock()
 
     async def answer(self, client: str, queries: Sequence[Query]) -> list[Answer]:
         """Answer concurrently, in the order of the queries."""
         # The vault comes before the cache, so no answer outlives its region.
         readings = await self._read(client, queries)
-        answers = (self._answer(client, query, readings) for query in queries)
+        answers = (self._recorded(client, query, readings) for query in queries)
         return await asyncio.gather(*answers)
+
+    async def _recorded(self, client: str, query: Query, readings: dict[str, Reading]) -> Answer:
+        answer = await self._answer(client, query, readings)
+        if self._audit:
+            # What the agent sent as an id may be any text.
+            known = [readings[each].region for each in query.ids if each in readings]
+            self._audit.record(
+                Answered(
+                    client=client,
+                    origin=known[0].origin if known else "",
+                    ids=tuple(region.id for region in known),
+                    question=loggable(query.question),
+                    type=query.type,
+                    status=answer.status,
+                    value=loggable(answer.value) if isinstance(answer.value, str) else answer.value,
+                    code=answer.code,
+                    approval=answer.approval,
+                )
+            )
+        return answer
 
     async def _read(self, client: str, queries: Sequence[Query]) -> dict[str, Reading]:
         deadline = time.monotonic() + DEPOSIT_WAIT_SECONDS
@@ -58,9 +92,14 @@ class Quarantine:
     async def _answer(self, client: str, query: Query, readings: dict[str, Reading]) -> Answer:
         if not all(region_id in readings for region_id in query.ids):
             return Answer.error(ErrorCode.UNKNOWN_ID)
-        if query.type is AnswerType.STRING:
-            return Answer.error(ErrorCode.APPROVAL_UNAVAILABLE)
         regions = [readings[region_id].region for region_id in query.ids]
+        if query.type is AnswerType.STRING:
+            if self._approvals is None:
+                return Answer.error(ErrorCode.APPROVAL_UNAVAILABLE)
+            async with self._opening:  # in order, and one thread at a time
+                return await ask_operator(
+                    self._approvals, self.model.propose, client, query.question, regions
+                )
         sources = sorted({each for region_id in query.ids for each in readings[region_id].sources})
         key = client, hashlib.sha256(f"{query.model_dump()!a}{sources}".encode()).digest()
         if key in self._cache:

@@ -1,0 +1,65 @@
+"""What the console and `maskproxy approvals` show, beside the approvals."""
+
+import asyncio
+from typing import Annotated, Any
+
+from fastapi import APIRouter, HTTPException, Query, Response
+
+from maskproxy.api.bodies import private_json
+from maskproxy.api.console_auth import Operator
+from maskproxy.approvals import limits
+from maskproxy.approvals.visible import visible
+from maskproxy.audit.events import Revealed
+from maskproxy.inference.store import rule_file_text
+from maskproxy.quarantine.free_text import shown_text
+from maskproxy.services import Services
+from maskproxy.vault.base import DEFAULT_CLIENT
+from maskproxy.vault.reading import read
+
+
+def view_routes(services: Services) -> APIRouter:
+    router = APIRouter()
+
+    @router.get("/v1/events/{name}")
+    async def events(name: str, _: Operator) -> Response:
+        """The latest audit events of one kind, newest first."""
+        entries = await services.audit.recent.latest(name)
+        return private_json({"events": [_made_visible(entry) for entry in entries]})
+
+    @router.get("/v1/regions/{region_id}")
+    async def region(
+        region_id: str, by: Operator, client: Annotated[str, Query()] = DEFAULT_CLIENT
+    ) -> Response:
+        """A region's original text."""
+        reading = await read(services.vault, client, region_id, wait=0)
+        if reading is None:
+            raise HTTPException(404, "This client has no such region. It may have expired.")
+        found, who = reading.region, by.model_dump(exclude_defaults=True)
+        services.audit.record(Revealed(client=client, origin=found.origin, ids=(found.id,), by=who))
+        text = await asyncio.to_thread(shown_text, found, limits.REGION_TEXT_CHARS)
+        return private_json(
+            {"id": found.id, "label": found.label, "origin": visible(found.origin), "text": text}
+        )
+
+    @router.get("/v1/inferred")
+    async def inferred(_: Operator) -> Response:
+        """The sites that have inferred rules, each with a file that `--rules` takes."""
+        sites = await asyncio.to_thread(services.inferred.sites)
+        return private_json(
+            {
+                "sites": [
+                    {
+                        "host": host,
+                        "rules": [[visible(mask.selector), mask.label] for mask in masks],
+                        "file": rule_file_text(f"//{host}", masks),
+                    }
+                    for host, masks in sites.items()
+                ]
+            }
+        )
+
+    return router
+
+
+def _made_visible(entry: dict[str, Any]) -> dict[str, Any]:
+    return {key: visible(each) if isinstance(each, str) else each for key, each in entry.items()}

@@ -1,0 +1,18 @@
+"""The sign-in link that `maskproxy run` prints."""
+
+import logging
+
+from maskproxy.console.sessions import CODE_SECONDS, Sessions
+from maskproxy.services import Services
+from maskproxy.store.base import StoreError
+
+logger = logging.getLogger(__name__)
+
+
+async def announce_console(services: Services, api: str) -> None:
+    try:
+        link = await Sessions(services.store, services.secrets.operator_token).link(api)
+    except StoreError:
+        logger.info("For a link to the console, run: maskproxy approvals link")
+    else:
+        logger.info("Console (this link works once, for %.0f minutes): %s", CODE_SECONDS / 60, link)
