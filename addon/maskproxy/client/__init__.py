@@ -1,6 +1,6 @@
 """The agent's side of the API: a typed client, and its abilities as tools for a model."""
 
-from maskproxy.client.calls import ApiError, NotRunningError
+from maskproxy.client.calls import ApiError, Approval, NotRunningError
 from maskproxy.client.clients import AsyncClient, Client
 from maskproxy.client.frameworks import add_browser_use_actions, litellm_tools
 from maskproxy.client.tools import INSTRUCTIONS, ToolResult
@@ -11,6 +11,7 @@ __all__ = [
     "Answer",
     "AnswerType",
     "ApiError",
+    "Approval",
     "AsyncClient",
     "Client",
     "ErrorCode",

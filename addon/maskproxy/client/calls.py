@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
+from urllib.parse import quote
 
 import httpx
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from maskproxy.client import limits
-from maskproxy.quarantine.query import AnswerBatch, QueryBatch
+from maskproxy.quarantine.query import Answer, AnswerBatch, QueryBatch
 
 
 class ApiError(Exception):
@@ -54,6 +55,27 @@ class _Refusal(BaseModel):
 
 def query(batch: QueryBatch) -> Call[AnswerBatch]:
     return Call("POST", "/v1/query", AnswerBatch, batch)
+
+
+class Approval(BaseModel):
+    """Only `approved` is a yes. `value` is the answer, the address or the result that it gives."""
+
+    status: Literal["pending", "approved", "denied", "expired"]
+    value: Any = Field(default=None, exclude_if=lambda value: value is None)
+
+
+def approval(approval_id: str, seconds: float) -> Call[Approval]:
+    wait = max(0, min(seconds, limits.POLL_SECONDS))
+    return Call("GET", f"/v1/approvals/{segment(approval_id)}?wait={wait:.3f}", Approval)
+
+
+def follow_link(region_id: str) -> Call[Answer]:
+    return Call("POST", f"/v1/links/{segment(region_id)}", Answer)
+
+
+def segment(text: str) -> str:
+    """An id as one step of a path, whatever a model wrote."""
+    return quote(text, safe="", errors="replace").replace(".", "%2E") or "-"
 
 
 def describe_faults(faults: Iterable[Mapping[str, Any]]) -> str:

@@ -1,6 +1,8 @@
 """The same client twice: blocking, and for asyncio."""
 
 import ipaddress
+import math
+import time
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, Self, TypedDict, Unpack
@@ -9,9 +11,9 @@ import httpx
 from pydantic import BaseModel
 
 from maskproxy.client import calls, limits
-from maskproxy.client.calls import ApiError, Call
+from maskproxy.client.calls import ApiError, Approval, Call
 from maskproxy.client.finding import find_addresses, find_token
-from maskproxy.client.tools import Question, ToolResult, call_for
+from maskproxy.client.tools import Question, ToolResult, call_for, id_in
 from maskproxy.quarantine.query import Answer, AnswerType, Query, QueryBatch
 
 type Kind = AnswerType | Literal["bool", "int", "float", "enum", "date", "pick", "string"]
@@ -52,6 +54,18 @@ class Client:
     def query(self, queries: Iterable[Query]) -> list[Answer]:
         """Answered concurrently, and returned in order."""
         return self.send(calls.query(QueryBatch(queries=list(queries)))).answers
+
+    def follow_link(self, address_id: str) -> Answer:
+        """Ask the operator for the address on a stop page. Give the answer to `wait`."""
+        return self.send(calls.follow_link(id_in(address_id)))
+
+    def wait(self, approval: Answer | str, seconds: float = math.inf) -> Approval:
+        """Block until a pending answer is decided or expires, or for at most `seconds`."""
+        approval_id, deadline = _approval_id(approval), time.monotonic() + seconds
+        while True:
+            found = self.send(calls.approval(approval_id, deadline - time.monotonic()))
+            if found.status != "pending" or time.monotonic() >= deadline:
+                return found
 
     def call_tool(self, name: str, arguments: str | Mapping[str, Any]) -> ToolResult:
         """Run a model's tool call. A failure is a result too, for the model to act on."""
@@ -97,6 +111,16 @@ class AsyncClient:
     async def query(self, queries: Iterable[Query]) -> list[Answer]:
         return (await self.send(calls.query(QueryBatch(queries=list(queries))))).answers
 
+    async def follow_link(self, address_id: str) -> Answer:
+        return await self.send(calls.follow_link(id_in(address_id)))
+
+    async def wait(self, approval: Answer | str, seconds: float = math.inf) -> Approval:
+        approval_id, deadline = _approval_id(approval), time.monotonic() + seconds
+        while True:
+            found = await self.send(calls.approval(approval_id, deadline - time.monotonic()))
+            if found.status != "pending" or time.monotonic() >= deadline:
+                return found
+
     async def call_tool(self, name: str, arguments: str | Mapping[str, Any]) -> ToolResult:
         try:
             return ToolResult((await self.send(call_for(name, arguments))).model_dump_json())
@@ -113,6 +137,14 @@ class AsyncClient:
 def _question(ids: str | Sequence[str], question: str, kind: Kind, bounds: Bounds) -> Query:
     listed = [ids] if isinstance(ids, str) else list(ids)
     return Question.model_validate({"ids": listed, "question": question, "type": kind, **bounds})
+
+
+def _approval_id(approval: Answer | str) -> str:
+    if isinstance(approval, str):
+        return approval
+    if approval.approval is None:
+        raise ValueError(f"nothing to wait for: the answer is {approval.code or approval.status}")
+    return approval.approval
 
 
 def _http_options(url: str | None, token: str | None, state_dir: Path | None) -> dict[str, Any]:
