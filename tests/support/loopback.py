@@ -13,15 +13,20 @@ bypass=
 for flag; do
   case $flag in --proxy-bypass-list=*) bypass=${{flag#*=}} ;; esac
 done
-[ "$(id -u)" = 0 ] && set -- --no-sandbox "$@"
 exec {chromium} "$@" "--proxy-bypass-list=*;$bypass" \\
   '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.*' \\
-  --disable-background-networking --disable-component-update --disable-quic --disable-gpu
+  --disable-background-networking --disable-component-update --disable-quic --disable-gpu {flags}
 """
 
 
-def loopback_chromium(folder: Path) -> Path:
+def loopback_chromium(folder: Path, *flags: str) -> Path:
     script = folder / "chromium"
-    script.write_text(_SCRIPT.format(chromium=shlex.quote(str(find_program("chromium")))))
+    chromium = shlex.quote(str(find_program("chromium")))
+    script.write_text(_SCRIPT.format(chromium=chromium, flags=shlex.join(flags)))
     script.chmod(0o755)
     return script
+
+
+def wayward_chromium(folder: Path) -> Path:
+    """It ignores the proxy that it is given."""
+    return loopback_chromium(folder, "--no-proxy-server", "--ignore-certificate-errors")

@@ -1,0 +1,1 @@
+"""Each agent stack's settings, as `maskproxy connect` prints them."""
