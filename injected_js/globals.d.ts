@@ -35,6 +35,7 @@ declare const VOCABULARY: {
   spokenAttributes: string;
   workingAttributes: string;
   workingValue: string;
+  addressAttributes: string;
   controls: string;
   controlRoles: string;
   controlLabel: string;

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from maskproxy.approvals.service import Approvals
+from maskproxy.audit.trail import Audit
 from maskproxy.inference.store import InferredRules
 from maskproxy.quarantine.process import ModelProcess
 from maskproxy.rules.catalog import Catalog, bundled_rules
@@ -24,6 +26,8 @@ class Services:
     vault: Vault
     store: Store
     inferred: InferredRules
+    audit: Audit
+    approvals: Approvals
     # It loads once the proxy runs.
     model: ModelProcess
     # The port that the API got, once it listens.
@@ -39,14 +43,18 @@ def open_services(settings: Settings) -> Services:
     state = State(settings.state_dir)
     rule_files = RuleFiles(settings.rules)
     catalog = Catalog(rule_files.files.values(), bundled_rules(), settings.unlabelled)
+    secrets, store = state.secrets(), MemoryStore()
+    audit = Audit(state.folder, store)
     return Services(
         settings,
         state,
-        state.secrets(),
+        secrets,
         rule_files,
         catalog,
         MemoryVault(),
-        MemoryStore(),
+        store,
         InferredRules(state.folder),
+        audit,
+        Approvals(store, audit, secrets.secret.encode(), settings.approval_timeout),
         ModelProcess(settings),
     )

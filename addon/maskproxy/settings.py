@@ -39,6 +39,12 @@ class Settings(BaseModel):
     upstream_ca: Path | None = Field(
         None, description="PEM file of CAs to trust for sites, beside the system's."
     )
+    approval_timeout: float = Field(
+        300, gt=0, le=86_400, description="Seconds that the operator has to decide."
+    )
+    console_host: list[str] = Field(
+        [], description="A DNS name under which the console is opened. Repeatable."
+    )
 
     @field_validator("model_api_base", "model_dir")
     @classmethod

@@ -181,7 +181,8 @@ function readElement(element, reading) {
 function homeOf(element, tag) {
   /** @type {Element | null} */
   let cell = null;
-  if (test(ROWS, tag)) eachMatch(element, "td,th", (each) => (cell ??= each));
+  const holders = tag === "html" ? "body" : test(ROWS, tag) ? "td,th" : "";
+  if (holders) eachMatch(element, holders, (each) => (cell ??= each));
   return cell ?? shadowOf(element) ?? element;
 }
 

@@ -35,6 +35,7 @@ const { repeatMin: MIN_CHARS, repeatKey: KEY_CHARS } = VOCABULARY;
 const SPOKEN = wholly(VOCABULARY.spokenAttributes);
 const WORKING = wholly(VOCABULARY.workingAttributes);
 const WORKING_VALUE = wholly(VOCABULARY.workingValue, "");
+const ADDRESS_HOLDER = wholly(VOCABULARY.addressAttributes);
 const CONTROLS = wholly(VOCABULARY.controls);
 const CONTROL_ROLES = wholly(VOCABULARY.controlRoles);
 const CONTROL_LABEL = wholly(VOCABULARY.controlLabel);
@@ -189,6 +190,8 @@ export function maskRepeatIn(element, name) {
     writeAttribute(element, name, withoutRepeats(value, element));
   } else if (name === "value" && isField(element)) {
     if (needsMask(value) && isRepeatingData(value, element)) maskField(element, "repeat");
+  } else if (test(ADDRESS_HOLDER, name) && !test(/\s/, value)) {
+    return;
   } else if (isRepeatingData(value, element)) {
     writeAttribute(element, name, maskedData(value, element));
   }

@@ -67,3 +67,20 @@ def test_broken_xml_and_entities_are_refused(document):
 def test_an_uploaded_svg_cannot_imitate_a_region_to_show_the_rest():
     options = {"reader": Reader.NAVIGATION, "policies": ("sandbox",)}
     assert "Kept" not in masked_text(DOCUMENTS["image/svg+xml"], "image/svg+xml", **options)
+
+
+@pytest.mark.parametrize(
+    ("selector", "masked"),
+    [
+        (".n:first-of-type", "ac"),
+        ("p:last-of-type", "e"),
+        (".n:only-of-type", "c"),
+        ("p:nth-of-type(2n)", "be"),
+        (".n:nth-last-of-type(-n+2)", "cde"),
+    ],
+)
+def test_selectors_count_elements_of_one_type(selector, masked):
+    cells = [("p", "a"), ("p", "b"), ("q", "c"), ("p", "d"), ("p", "e")]
+    body = "".join(f'<{tag} class="n">zq{word}</{tag}>' for tag, word in cells)
+    text = masked_text(f"<list>{body}</list>", "application/xml", catalog=selecting(selector))
+    assert "".join(word for _, word in cells if f"zq{word}" not in text) == masked

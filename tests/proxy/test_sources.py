@@ -2,6 +2,9 @@
 
 import json
 import stat
+from contextlib import closing
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
 
 import httpx
 import pytest
@@ -110,3 +113,15 @@ def test_the_api_wants_the_agents_token(proxy):
             == 401
         )
     assert proxy.agent.post("/v1/query", json=body).json()["answers"][0]["code"] == "unknown_id"
+
+
+def test_a_site_at_an_ipv6_address_is_masked(proxy):
+    with Site("::1") as site:
+        site.serve(
+            '{"version": 1, "mask": [{"selector": "p"}]}', path="/.well-known/maskproxy.json"
+        )
+        with closing(HTTPConnection(urlsplit(proxy.url).netloc)) as connection:
+            connection.request("GET", site.serve("<h1>Kept</h1><p>zqsecret</p>"))
+            response = connection.getresponse()
+            assert response.headers["maskproxy-rules"] == "declared"
+            assert b"zqsecret" not in response.read()

@@ -113,6 +113,11 @@ class Proxy:
 
         return wait_for(answered, 280)
 
+    def content_of(self, region_id):
+        """What the vault holds, as the operator sees it, once the guard's deposit has come."""
+        route = f"/v1/regions/{region_id}"
+        return wait_for(lambda: (found := self.operator.get(route)).is_success and found.text)
+
     def _api_client(self, token):
         headers = {"Authorization": f"Bearer {self.token(token)}"}
         return httpx.Client(base_url=self.api_url, headers=headers, timeout=90, trust_env=False)

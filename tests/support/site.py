@@ -1,6 +1,7 @@
 """A site on loopback whose every response a test sets."""
 
 import itertools
+import socket
 import ssl
 import threading
 from dataclasses import dataclass
@@ -60,13 +61,17 @@ class _Server(ThreadingHTTPServer):
         pass  # the proxy hangs up on what it refuses
 
 
+class _Server6(_Server):
+    address_family = socket.AF_INET6
+
+
 class Site:
     """Each loopback address, such as 127.0.0.2, is a site of its own. With a `ca`, it is HTTPS."""
 
     def __init__(self, host="127.0.0.1", ca=None):
         self.routes = {}
         self.received = []
-        self._server = _Server((host, 0), _Handler)
+        self._server = (_Server6 if ":" in host else _Server)((host, 0), _Handler)
         self._server.site = self
         if ca:
             context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
@@ -75,7 +80,8 @@ class Site:
                 self._server.socket, server_side=True, do_handshake_on_connect=False
             )
         self.host, self.port = host, self._server.server_address[1]
-        self.origin = f"{'https' if ca else 'http'}://{host}:{self.port}"
+        name = f"[{host}]" if ":" in host else host
+        self.origin = f"{'https' if ca else 'http'}://{name}:{self.port}"
 
     def __enter__(self):
         threading.Thread(target=self._server.serve_forever, args=[0.01], daemon=True).start()

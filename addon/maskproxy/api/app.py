@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable
 from fastapi import Depends, FastAPI, HTTPException, Request
 from fastapi.responses import JSONResponse
 
+from maskproxy.api.console import add_operator_routes
 from maskproxy.api.mcp_http import mcp_routes
 from maskproxy.api.query import query_routes
 from maskproxy.quarantine.service import Quarantine
@@ -30,4 +31,5 @@ def create_app(
 
     app.include_router(query_routes(quarantine))
     app.include_router(mcp_routes())
+    add_operator_routes(app, services)
     return app

@@ -27,7 +27,8 @@ async def serve_api(
     listener = _listen(settings.listen_host, settings.api_port)
     services.api_port = listener.getsockname()[1]
     async with running(services.model):
-        app = create_app(services, Quarantine(services.vault, services.model), can_mask)
+        quarantine = Quarantine(services.vault, services.model, services.approvals, services.audit)
+        app = create_app(services, quarantine, can_mask)
         config = uvicorn.Config(
             app, log_config=None, log_level="warning", access_log=False, ws="none", lifespan="off"
         )

@@ -1,5 +1,6 @@
 """Inferred rules, kept for each origin in the state folder. They only ever grow."""
 
+import contextlib
 import hashlib
 import json
 import logging
@@ -69,6 +70,16 @@ class InferredRules:
                     return self._remember(origin, stored).inferred
                 given = stored.rules | given
             return self._grow(origin, path, site.rules, site.rules | given)
+
+    def sites(self) -> dict[str, tuple[Mask, ...]]:
+        """Every site's rules, by host, one mask for each selector."""
+        found: dict[str, tuple[Mask, ...]] = {}
+        for path in sorted(self._folder.glob("*.toml")):
+            with contextlib.suppress(OSError, RuleError):
+                stored = parse_rules(path.read_bytes(), str(path))
+                for host in stored.hosts:
+                    found[host] = (*found.get(host, ()), *(rule.as_mask() for rule in stored.mask))
+        return found
 
     def path_of(self, origin: str) -> Path:
         readable = re.sub(r"[^a-z0-9.]+", "-", origin.lower())[:80]

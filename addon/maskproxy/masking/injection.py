@@ -36,6 +36,7 @@ _VOCABULARY = json.dumps(
         "spokenAttributes": vocabulary.SPOKEN_ATTRIBUTES,
         "workingAttributes": vocabulary.WORKING_ATTRIBUTES,
         "workingValue": vocabulary.WORKING_VALUE,
+        "addressAttributes": vocabulary.ADDRESS_ATTRIBUTES,
         "controls": vocabulary.CONTROLS,
         "controlRoles": vocabulary.CONTROL_ROLES,
         "controlLabel": vocabulary.CONTROL_LABEL,

@@ -30,6 +30,13 @@ class Cause(Enum):
         "Only a value masked out of this site's own form field or JSON can be sent back. "
         "Remove the placeholder, or reload the page if it has been open for hours.",
     )
+    DENIED = 403, "The operator denied this, so nothing was sent."
+    NOT_APPROVED = 403, "This needs the operator's approval, which did not come. Nothing was sent."
+    TOO_MANY_APPROVALS = 429, "Too many approvals are waiting for the operator. Nothing was sent."
+    TOO_LARGE_TO_SHOW = (
+        413,
+        "This needs the operator's approval, and is too large to be shown. Nothing was sent.",
+    )
     BAD_DEPOSIT = 400, "The deposit is malformed, or it is for another origin."
     NOT_FOUND = 404, "There is nothing at this address. Reload the page that linked to it."
 

@@ -23,6 +23,7 @@ _MIN, _KEY = vocabulary.REPEAT_MIN_CHARS, vocabulary.REPEAT_KEY_CHARS
 _WORD_START = re.compile(rf"(?<![a-z0-9])(?=(\S.{{{_MIN - 1}}}))")
 _WORDLESS = re.compile(vocabulary.WORDLESS)
 _WORKING_VALUE = re.compile(vocabulary.WORKING_VALUE)
+_ADDRESS_ATTRIBUTES = re.compile(vocabulary.ADDRESS_ATTRIBUTES)
 _CONTROLS = re.compile(vocabulary.CONTROLS)
 _CONTROL_ROLES = re.compile(vocabulary.CONTROL_ROLES)
 _CONTROL_LABEL = re.compile(vocabulary.CONTROL_LABEL)
@@ -131,8 +132,13 @@ def _repeating(scope: Element, repeats: Repeats) -> Iterator[tuple[Element, str,
         for name, value in attributes.items():
             if not value or len(value) < _MIN or (spoken := _is_spoken(name)) is None:
                 continue
-            if (spoken or not _WORKING_VALUE.fullmatch(value)) and repeats.occur_in_code(value):
+            if (spoken or not _is_working(name, value)) and repeats.occur_in_code(value):
                 yield element, name, value
+
+
+def _is_working(name: str, value: str) -> bool:
+    is_address = _ADDRESS_ATTRIBUTES.fullmatch(name) and len(value.split(None, 1)) == 1
+    return bool(is_address or _WORKING_VALUE.fullmatch(value))
 
 
 def _mask_strings(data: str, repeats: Repeats, regions: Regions) -> str:

@@ -99,6 +99,8 @@ WORKING_ATTRIBUTES = (
 )
 # In any other attribute, a value like these is the site's keyword or address.
 WORKING_VALUE = rf"[a-z][a-zA-Z_:#>.-]{{0,31}}|{_ADDRESS}|https?://\S*|{WORDLESS}"
+# In these, so is any value without a space.
+ADDRESS_ATTRIBUTES = "data-(?:.*[-_])?(?:url|uri|href|link|path|src|endpoint|route)"
 CONTROLS = (
     "button|input|select|textarea|option|optgroup|summary|label|form|nav|search|dialog|fieldset"
 )

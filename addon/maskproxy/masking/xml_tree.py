@@ -4,36 +4,16 @@ import html.entities
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 
-import cssselect
-from cssselect.parser import Element as TypeSelector
-from cssselect.xpath import XPathExpr
 from lxml import etree
 
 from maskproxy.masking.refusal import Cause, RefusedError
+from maskproxy.rules.xpath import as_xpaths
 
 XHTML = "http://www.w3.org/1999/xhtml"
 
 _DECLARATION = re.compile(r"\A\s*<\?xml\s[^>]*\?>")
 _NAMED_REFERENCE = re.compile(r"<!\[CDATA\[.*?\]\]>|&(\w+;)", re.DOTALL)
-_LOWER = "translate(local-name(), 'ABCDEFGHIJKLMNOPQRSTUVWXYZ', 'abcdefghijklmnopqrstuvwxyz')"
-
-
-class _LocalNames(cssselect.GenericTranslator):
-    def xpath_element(self, selector: TypeSelector) -> XPathExpr:
-        expression = XPathExpr(element="*")
-        if selector.element:
-            name = selector.element.rpartition(":")[2].lower()
-            expression.add_condition(f"{_LOWER} = {self.xpath_literal(name)}")
-        return expression
-
-
-@lru_cache(maxsize=1024)
-def _compile(selector: str) -> list[etree.XPath]:
-    # One at a time: libxml2 has a depth limit that a long union passes.
-    translator = _LocalNames()
-    return [etree.XPath(translator.selector_to_xpath(one)) for one in cssselect.parse(selector)]
 
 
 @dataclass(slots=True)
@@ -62,7 +42,7 @@ class XmlElement:
         return len(self.node) == 0 and not (self.node.text or "").strip()
 
     def select(self, selector: str) -> list["XmlElement"]:
-        return [XmlElement(node) for path in _compile(selector) for node in path(self.node)]
+        return [XmlElement(node) for path in as_xpaths(selector) for node in path(self.node)]
 
     def described(self) -> Iterator[tuple["XmlElement", Mapping[str, str | None]]]:
         for node in self.node.iter(etree.Element):

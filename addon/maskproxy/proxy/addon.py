@@ -13,6 +13,7 @@ from mitmproxy import addonmanager, ctx, exceptions
 from mitmproxy.addons import proxyserver
 
 from maskproxy import limits
+from maskproxy.console.announce import announce_console
 from maskproxy.masking.job import Format, Job
 from maskproxy.masking.refusal import RefusedError
 from maskproxy.proxy import jobs, layers, options
@@ -58,7 +59,8 @@ class MaskProxy:
             services = open_services(self._settings or options.read_settings(ctx.options))
             workers = Workers()
             self._started = services, workers
-            self.addons.append(Hooks(services, workers))
+            # Unless they are registered, unloading fails half-way and `done` is never called.
+            self.addons.append(ctx.master.addons.register(Hooks(services, workers)))
             asked_for = ctx.options.listen_host, ctx.options.listen_port
             options.apply(ctx.options, services.settings, services.state)
             if not self._settings and asked_for != (
@@ -95,7 +97,7 @@ class MaskProxy:
                 await _listen_again()
             async with self._surface(services, can_mask):
                 await warm_up
-                _announce(services)
+                await announce_console(services, _announce(services).api)
                 await _follow_rule_files(services)
         except OSError as error:
             _stop_process(str(error))
@@ -121,7 +123,7 @@ async def _listen_again() -> None:
         raise OSError("the proxy can't listen: choose another port")
 
 
-def _announce(services: Services) -> None:
+def _announce(services: Services) -> Addresses:
     host, port = ctx.master.addons.get("proxyserver").listen_addrs()[0][:2]
     host = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
     addresses = Addresses(
@@ -132,6 +134,7 @@ def _announce(services: Services) -> None:
     services.state.record(addresses)
     logger.info("Proxy on %s, API on %s", addresses.proxy, addresses.api)
     logger.info("The CA and the tokens are in %s", services.state.folder)
+    return addresses
 
 
 async def _follow_rule_files(services: Services) -> None:

@@ -1,5 +1,6 @@
 """What the hooks know about one request and its response."""
 
+import asyncio
 from dataclasses import dataclass, field
 from weakref import WeakKeyDictionary
 
@@ -31,6 +32,8 @@ class Exchange:
     format: Format | None = None
     plan: Plan = field(default_factory=Plan)
     echoes: tuple[Untrusted, ...] = ()
+    # The client hung up while a hook ran.
+    abandoned: asyncio.Event = field(default_factory=asyncio.Event)
 
     @property
     def origin(self) -> str:
@@ -39,6 +42,12 @@ class Exchange:
 
 # Not in flow.metadata, which mitmproxy saves and shows.
 EXCHANGES: WeakKeyDictionary[http.HTTPFlow, Exchange] = WeakKeyDictionary()
+
+
+def url_of(request: http.Request) -> str:
+    """mitmproxy's own `url` leaves the brackets off an IPv6 address."""
+    host = f"[{request.host}]" if ":" in request.host else request.host
+    return request.url.replace(request.host, host, 1)
 
 
 def reader_of(request: http.Request) -> Reader:

@@ -10,7 +10,7 @@ from maskproxy.masking import codings
 from maskproxy.masking.job import Reader
 from maskproxy.masking.refusal import Cause, RefusedError
 from maskproxy.proxy import headers
-from maskproxy.proxy.exchange import EXCHANGES, Exchange
+from maskproxy.proxy.exchange import EXCHANGES, Exchange, url_of
 from maskproxy.sites import site_of
 
 _REDIRECTS = 3
@@ -20,7 +20,7 @@ async def fetch(request: http.Request) -> http.Response:
     client = connection.Client(peername=("127.0.0.1", 0), sockname=("127.0.0.1", 0))
     flow = http.HTTPFlow(client, connection.Server(address=(request.host, request.port)))
     flow.request, flow.is_replay = request, "request"
-    exchange = EXCHANGES[flow] = Exchange("", request.url, Reader.PLAIN, is_internal=True)
+    exchange = EXCHANGES[flow] = Exchange("", url_of(request), Reader.PLAIN, is_internal=True)
     handler = ReplayHandler(flow, ctx.options)
     try:
         await handler.replay()
@@ -48,7 +48,7 @@ async def fetch_declaration(url: str) -> bytes | None:
     for _ in range(_REDIRECTS):
         request = http.Request.make("GET", url)
         request.headers = http.Headers(
-            host=request.url.split("/")[2], accept="application/json", user_agent="maskproxy"
+            host=url.split("/")[2], accept="application/json", user_agent="maskproxy"
         )
         try:
             response = await fetch(request)

@@ -9,8 +9,9 @@ from mitmproxy import http
 from maskproxy.masking.refusal import Cause, RefusedError
 from maskproxy.masking.vocabulary import RESERVED_PATH
 from maskproxy.proxy import headers
+from maskproxy.proxy.confirming import Confirming
 from maskproxy.proxy.destinations import is_this_machine
-from maskproxy.proxy.exchange import EXCHANGES, Exchange, reader_of
+from maskproxy.proxy.exchange import EXCHANGES, Exchange, reader_of, url_of
 from maskproxy.proxy.fetch import fetch_declaration
 from maskproxy.proxy.inferring import Inferring
 from maskproxy.proxy.requests import RoundTrips, is_upload
@@ -23,6 +24,8 @@ from maskproxy.services import Services
 from maskproxy.vault.base import DEFAULT_CLIENT
 
 logger = logging.getLogger(__name__)
+
+_FALLBACK = headers.refusal(Cause.INTERNAL)
 
 
 @contextmanager
@@ -39,20 +42,27 @@ def _refused_unless_done(exchange: Exchange) -> Iterator[None]:
 
 
 class Hooks:
+    name = "maskproxy-hooks"
+
     def __init__(self, services: Services, workers: Workers) -> None:
         self._services = services
         inferring = Inferring(services, workers)
         self._reserved = Reserved(services, workers, inferring)
-        self._responses = Responses(services, inferring, OwnerRules(fetch_declaration))
+        owners = OwnerRules(fetch_declaration)
+        self._responses = Responses(services, inferring, owners)
+        self._confirming = Confirming(services, owners, self._responses.codecs)
         self._round_trips = RoundTrips(services.vault, self._responses.codecs)
 
     async def http_connect(self, flow: http.HTTPFlow) -> None:
         if flow.response is None and await self._is_for_api(flow.request):
+            self._services.audit.refusal(DEFAULT_CLIENT, url_of(flow.request), Cause.API_PORT)
             flow.response = headers.refusal(Cause.API_PORT)
 
     async def requestheaders(self, flow: http.HTTPFlow) -> None:
         request = flow.request
-        exchange = EXCHANGES.get(flow) or Exchange(DEFAULT_CLIENT, request.url, reader_of(request))
+        exchange = EXCHANGES.get(flow) or Exchange(
+            DEFAULT_CLIENT, url_of(request), reader_of(request)
+        )
         EXCHANGES[flow] = exchange
         with _refused_unless_done(exchange):
             if await self._is_for_api(request):
@@ -67,7 +77,8 @@ class Hooks:
             exchange.echoes = self._responses.echoes_due.pop((exchange.client, exchange.url), ())
             is_ours = request.path.startswith(RESERVED_PATH)
             if flow.response is None and not is_ours and is_upload(request):
-                request.stream = True
+                may_hold = self._confirming.may_hold
+                request.stream = exchange.is_internal or not await may_hold(request, exchange)
 
     async def request(self, flow: http.HTTPFlow) -> None:
         exchange = EXCHANGES.get(flow)
@@ -83,8 +94,9 @@ class Hooks:
                     flow.response = await self._reserved.answer(flow.request, exchange)
                 else:
                     await self._round_trips.restore(flow.request, exchange)
+                    await self._confirming.hold(flow.request, exchange)
         if exchange.refused:
-            flow.response = _logged_refusal(exchange)
+            flow.response = self._refusal(exchange)
         exchange.answered = flow.response is not None
 
     async def responseheaders(self, flow: http.HTTPFlow) -> None:
@@ -107,7 +119,7 @@ class Hooks:
             with _refused_unless_done(exchange):
                 flow.response = await self._responses.finish(flow.request, original, exchange)
         if exchange.refused:
-            flow.response, flow.websocket = _logged_refusal(exchange), None
+            flow.response, flow.websocket = self._refusal(exchange), None
 
     async def websocket_message(self, flow: http.HTTPFlow) -> None:
         assert flow.websocket is not None
@@ -126,6 +138,7 @@ class Hooks:
                 message.content = await self._responses.live.mask(message, exchange)
             message.dropped = was_dropped
         if verdict.refused:
+            self._services.audit.refusal(exchange.client, exchange.url, verdict.refused)
             logger.warning(
                 "%s: dropped a WebSocket message: %s", exchange.origin, verdict.refused.code
             )
@@ -133,11 +146,8 @@ class Hooks:
     async def _is_for_api(self, request: http.Request) -> bool:
         return request.port == self._services.api_port and await is_this_machine(request.host)
 
-
-_FALLBACK = headers.refusal(Cause.INTERNAL)
-
-
-def _logged_refusal(exchange: Exchange) -> http.Response:
-    cause = exchange.refused or Cause.INTERNAL
-    logger.warning("%s: refused: %s", exchange.origin, cause.code)
-    return headers.refusal(cause)
+    def _refusal(self, exchange: Exchange) -> http.Response:
+        cause = exchange.refused or Cause.INTERNAL
+        logger.warning("%s: refused: %s", exchange.origin, cause.code)
+        self._services.audit.refusal(exchange.client, exchange.url, cause)
+        return headers.refusal(cause)

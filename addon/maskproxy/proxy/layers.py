@@ -6,6 +6,8 @@ out of mitmproxy's own error page.
 
 import re
 
+from mitmproxy import http
+from mitmproxy.net.http.validate import validate_headers
 from mitmproxy.proxy import events, layer
 from mitmproxy.proxy.layers import http as core
 from mitmproxy.proxy.layers.http import (
@@ -43,6 +45,13 @@ class _Http1Client(core.Http1Client):
 class _Stream(core.HttpStream):
     _cut_off = False
 
+    def handle_event(self, event: events.Event) -> layer.CommandGenerator[None]:
+        # While a hook runs, events queue up behind it unseen.
+        is_hang_up = isinstance(event, RequestProtocolError) and hasattr(self, "flow")
+        if is_hang_up and (exchange := EXCHANGES.get(self.flow)):
+            exchange.abandoned.set()
+        return super().handle_event(event)
+
     def _handle_event(self, event: events.Event) -> layer.CommandGenerator[None]:
         if not (self._cut_off and isinstance(event, _FROM_SERVER)):
             yield from super()._handle_event(event)
@@ -75,6 +84,17 @@ class _Stream(core.HttpStream):
             exchange.refused = Cause.REQUEST_TOO_LARGE
             self.request_body_buf.clear()
         yield from super().state_consume_request_body(event)
+
+    def check_invalid(self, request: bool) -> layer.CommandGenerator[bool]:
+        response = self.flow.response
+        if request or response is None or not self.context.options.validate_inbound_headers:
+            return (yield from super().check_invalid(request))
+        try:
+            validate_headers(response)
+        except ValueError:
+            # mitmproxy's error page would quote the header, so it is given one that says nothing.
+            response.headers = http.Headers([(b"invalid header", b"")])
+        return (yield from super().check_invalid(request))
 
     def handle_protocol_error(
         self, event: RequestProtocolError | ResponseProtocolError

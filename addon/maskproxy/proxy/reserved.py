@@ -7,14 +7,13 @@ from urllib.parse import quote
 from mitmproxy import http
 
 from maskproxy import limits
-from maskproxy.masking import notices
 from maskproxy.masking.deposits import read_deposit
 from maskproxy.masking.refusal import Cause, RefusedError
-from maskproxy.masking.region import PLACEHOLDER, Kind, Region, Regions
+from maskproxy.masking.region import PLACEHOLDER, Kind, Region
 from maskproxy.masking.vocabulary import LINK_PATH, RESERVED_PATH
-from maskproxy.proxy import headers
 from maskproxy.proxy.exchange import Exchange
 from maskproxy.proxy.inferring import Inferring
+from maskproxy.proxy.stopped_links import stopped_link
 from maskproxy.proxy.workers import Workers
 from maskproxy.rules.plan import joined
 from maskproxy.services import Services
@@ -45,7 +44,7 @@ class Reserved:
             # A sandboxed page has an origin of its own. Without the key it gets no answer at all.
             return http.Response.make(200, answer, {"access-control-allow-origin": "*"})
         if path.startswith(LINK_PATH):
-            return await self._follow(path.removeprefix(LINK_PATH), exchange)
+            return await self._follow(path.removeprefix(LINK_PATH), request, exchange)
         raise RefusedError(Cause.NOT_FOUND)
 
     async def _deposit(self, body: bytes, exchange: Exchange) -> None:
@@ -58,6 +57,7 @@ class Reserved:
         await self._vault.put(exchange.client, (r for r in regions if r.kind is not Kind.VALUE))
         for value in values:
             await self._vault.put(exchange.client, [await self._unwrapped(value, exchange)])
+        self._services.audit.page(exchange.client, exchange.origin, "guard", regions)
 
     async def _unwrapped(self, value: Region, exchange: Exchange) -> Region:
         """A page may copy a placeholder into a field, where the guard masks it again.
@@ -74,7 +74,9 @@ class Reserved:
             text = text.replace(placeholder[0], inner.content.reveal())
         return replace(value, content=Untrusted(text))
 
-    async def _follow(self, link_id: str, exchange: Exchange) -> http.Response:
+    async def _follow(
+        self, link_id: str, request: http.Request, exchange: Exchange
+    ) -> http.Response:
         link = await find(self._vault, exchange.client, link_id)
         if link is None or link.kind not in (Kind.SITE_LINK, Kind.AUTHOR_LINK):
             raise RefusedError(Cause.NOT_FOUND)
@@ -82,7 +84,4 @@ class Reserved:
         if link.kind is Kind.SITE_LINK:
             location = quote(address, safe="%/:?#[]@!$&'()*+,;=~", errors="replace")
             return http.Response.make(307, b"", {"location": location, "cache-control": "no-store"})
-        regions = Regions.served(self._services.secret, link.origin)
-        shown = regions.add(Kind.TEXT, "address", address)
-        await self._vault.put(exchange.client, [shown])
-        return headers.notice(200, notices.stop_page(shown))
+        return await stopped_link(self._services, request, exchange, link)

@@ -113,6 +113,7 @@ class Responses:
             logger.info(
                 "%s: %d regions, rules: %s", exchange.origin, len(masked.regions), masked.source
             )
+            self._services.audit.page(exchange.client, exchange.url, masked.source, masked.regions)
 
         result = headers.masked_response(response, masked)
         headers.prepare_passing(request, result, exchange, masked.content_type)

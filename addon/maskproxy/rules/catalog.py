@@ -100,6 +100,19 @@ class Catalog:
             embedders="|".join([*host.embedders, *self._embedding_origins(url)]),
         )
 
+    def files_for(self, url: str, owner: Declaration = Undeclared.ABSENT) -> list[RuleFile]:
+        """Every file that speaks for the address: by host, as its owner, or by its engine."""
+        host, seen = self._for_host(url), self._engines_seen.get(origin_of(url), frozenset())
+        owned = [owner] if isinstance(owner, RuleFile) else []
+        by_engine = (file for name, file in self._engines.items() if name in seen)
+        return [*host.declared, *owned, *host.bundled, *by_engine]
+
+    def needs_confirmation(
+        self, method: str, url: str, owner: Declaration = Undeclared.ABSENT
+    ) -> bool:
+        files = self.files_for(url, owner)
+        return any(rule.holds(method, url) for file in files for rule in file.confirm)
+
     def _for_host(self, url: str) -> _HostRules:
         key = authority(url)
         if key not in self._by_host:

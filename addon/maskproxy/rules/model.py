@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict
 
+from maskproxy.rules.confirm import ConfirmRule
 from maskproxy.rules.patterns import clean_host, hosts_expression, paths_expression
 from maskproxy.rules.plan import Mask, joined
 from maskproxy.rules.syntax import check_jsonpath, check_selector
@@ -73,6 +74,7 @@ class RuleFile(_Strict):
     trusted_frames: tuple[Host, ...] = ()
     mask: tuple[MaskRule, ...] = ()
     mask_json: tuple[JsonRule, ...] = ()
+    confirm: tuple[ConfirmRule, ...] = ()
 
     @cached_property
     def hosts_expression(self) -> str:

@@ -1,0 +1,137 @@
+"""The ways out of a page besides its DOM, and the ways to a document without the guard."""
+
+import pytest
+
+from support.browser import ids_in, observe
+from support.proxy import wait_for
+from support.scripted import SECRET, TEXT, run, scripted
+from support.site import Site
+
+REGION = '<p class="review"></p>'
+FILL = "$('p').append(text);"
+BLOB = "const url = URL.createObjectURL(new Blob([`<p>${text}`], {type: 'text/html'}));"
+
+
+def heard_in(page):
+    heard = []
+    page.on("console", lambda message: heard.append(message.text))
+    page.on("pageerror", lambda error: heard.append(error.message))
+    page.on("download", lambda download: heard.append(download.suggested_filename))
+    page.on(
+        "dialog",
+        lambda dialog: (heard.append(dialog.message + dialog.default_value), dialog.dismiss()),
+    )
+    return heard
+
+
+@pytest.mark.parametrize(
+    "action",
+    [
+        "alert(text)",
+        "confirm(`Delete ${text}?`)",
+        "prompt('New title', text)",
+        "console.log(text)",
+        "console.error({text}, new Error(text))",
+        "console.table([{text}])",
+        "setTimeout(() => { throw new Error(text); })",
+        "setTimeout(() => Promise.reject(new Error(text)))",
+        "Object.assign(document.createElement('a'), {href: 'data:,x', download: `${text}.txt`}).click()",
+        "document.body.appendChild(document.createElement('iframe')).contentWindow.alert(text)",
+        "new Worker(URL.createObjectURL(new Blob(['onmessage = (e) => console.log(e.data)'],"
+        "{type: 'text/javascript'}))).postMessage(text)",
+    ],
+)
+def test_masked_text_does_not_come_out(action, site, page, browser):
+    def hear(tab):
+        heard = heard_in(tab)
+        run(tab, scripted(site, REGION, FILL + action, head="<link rel=icon href=data:,>"))
+        wait_for(lambda: tab.wait_for_timeout(10) or heard)
+        return " ".join(heard)
+
+    assert SECRET not in hear(page)
+    with browser.new_context(ignore_https_errors=True) as bare:
+        assert SECRET in hear(bare.new_page())
+
+
+def test_the_sites_own_dialog_stays_readable(site, page):
+    heard = heard_in(page)
+    run(page, scripted(site, REGION, FILL + "confirm('Really delete this?')"))
+    assert "Really delete this?" in heard
+
+
+def test_a_served_download_loses_its_name_and_keeps_its_bytes(site, page):
+    name = {"Content-Disposition": f'attachment; filename="{SECRET}.csv"'}
+    page.goto(site.serve(f'<a href="{site.serve("a,b", "text/csv", headers=name)}">Get</a>'))
+    with page.expect_download() as started:
+        page.click("a")
+    assert started.value.suggested_filename == "download.csv"
+    assert started.value.path().read_text() == "a,b"
+
+
+@pytest.mark.parametrize(
+    "action",
+    [
+        "location = url",
+        "open(url)",
+        "open().location = url",
+        "Object.assign(document.createElement('a'), {href: url, target: '_blank'}).click()",
+        "document.head.innerHTML = `<meta http-equiv=refresh content='0;url=${url}'>`",
+    ],
+)
+def test_a_blob_cannot_become_a_document(action, site, page):
+    run(page, scripted(site, "", BLOB + action + "; await new Promise((go) => setTimeout(go, 300))"))
+    assert not [tab.url for tab in page.context.pages if SECRET in observe(tab)]
+
+
+def test_a_service_worker_cannot_be_installed(site, page):
+    worker = site.serve("onfetch = (e) => e.respondWith(new Response('x'))", "text/javascript")
+    page.goto(site.serve("<h1>Shop</h1>"))
+    outcome = "(url) => navigator.serviceWorker.register(url).then(() => 'installed', () => 'refused')"
+    assert page.evaluate(outcome, worker) == "refused"
+    assert not page.context.service_workers
+
+
+@pytest.mark.parametrize(
+    ("body", "media_type"),
+    [
+        (TEXT, "text/plain"),
+        (f'{{"a": "{TEXT}"}}', "application/json"),
+        (f"// {TEXT}", "text/javascript"),
+        (f"/* {TEXT} */", "text/css"),
+        (TEXT, None),
+        (f"<rss><channel><item><title>{TEXT}</title></item></channel></rss>", "application/rss+xml"),
+        (f'<svg xmlns="http://www.w3.org/2000/svg"><text>{TEXT}</text></svg>', "image/svg+xml"),
+    ],
+)
+def test_a_file_opened_directly_is_one_region(body, media_type, site, page, proxy):
+    page.goto(site.serve(body, media_type))
+    seen = observe(page)
+    assert SECRET not in seen
+    assert TEXT in proxy.content_of(*ids_in(seen))
+
+
+@pytest.mark.parametrize("media_type", ["image/png", "application/pdf", "video/mp4"])
+def test_a_picture_opened_directly_is_refused(media_type, site, page):
+    assert page.goto(site.serve(TEXT, media_type)).headers["maskproxy-refused"] == "unmaskable"
+
+
+def test_a_trusted_path_opens_as_it_is(site, page):
+    page.goto(site.serve("Our terms", "text/plain", path="/trusted/terms.txt"))
+    assert page.inner_text("body") == "Our terms"
+
+
+def test_a_file_that_the_page_fetched_is_not_shown_from_the_cache(site, page):
+    url = site.serve(TEXT, "text/plain", headers={"Cache-Control": "max-age=999"})
+    page.goto(site.serve("<h1>Shop</h1>"))
+    assert page.evaluate("(url) => fetch(url).then((got) => got.text())", url) == TEXT
+    page.goto(url)
+    assert SECRET not in observe(page)
+
+
+@pytest.mark.parametrize("is_secure", [True, False])
+@pytest.mark.parametrize(("host", "is_shown"), [("127.0.0.2", False), ("127.0.0.4", True)])
+def test_another_sites_frame_is_masked_unless_trusted(host, is_shown, is_secure, ca, page):
+    with Site(ca=is_secure and ca) as outer, Site(host, is_secure and ca) as inner:
+        inner.serve('{"version": 1}', "application/json", path="/.well-known/maskproxy.json")
+        page.goto(outer.serve(f'<iframe src="{inner.serve(f"<p>{TEXT}</p>")}"></iframe>'))
+        assert (SECRET in observe(page)) == is_shown
