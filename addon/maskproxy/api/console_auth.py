@@ -13,11 +13,9 @@ from fastapi import Depends, HTTPException, Request
 
 from maskproxy.api.auth import Role, require
 from maskproxy.approvals.model import Decider
-from maskproxy.console.sessions import Sessions
+from maskproxy.console.sessions import NAME_HEADER, Sessions
 from maskproxy.services import Services
 
-# Says, for the audit log, who holds the operator's token. It is percent-encoded.
-NAME_HEADER = "Maskproxy-Operator"
 _NAME_CHARS = 100
 
 

@@ -11,6 +11,8 @@ from maskproxy.store.base import Store
 
 CODE_SECONDS = 15 * 60.0
 SESSION_SECONDS = 12 * 3600.0
+# Says, for the audit log, who holds the operator's token. It is percent-encoded.
+NAME_HEADER = "Maskproxy-Operator"
 
 _CODES = "console-codes"
 _SESSIONS = "console-sessions"

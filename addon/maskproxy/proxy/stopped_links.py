@@ -30,8 +30,8 @@ async def stopped_link(
     try:
         if address and request.method == "POST":
             subject = link_subject(shown, address)
-            approval_id = await services.approvals.open(exchange.client, subject, join=True)
-            return _redirect(f"{address_of(link)}?approval={approval_id}")
+            opened = await services.approvals.open(exchange.client, subject, join=True)
+            return _redirect(f"{address_of(link)}?approval={opened}")
         if address and (approval_id := request.query.get("approval")):
             onward = await _onward(services, exchange.client, approval_id, address, shown)
     except (CannotAskError, StoreError) as error:

@@ -1,0 +1,84 @@
+"""`maskproxy approvals`."""
+
+import sys
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from maskproxy.cli.options import WRONG_CALL, StateDir, fail
+
+
+class Action(StrEnum):
+    WATCH = "watch"
+    LIST = "list"
+    APPROVE = "approve"
+    DENY = "deny"
+    PAGES = "pages"
+    QUESTIONS = "questions"
+    DECISIONS = "decisions"
+    REFUSALS = "refusals"
+    REGION = "region"
+    RULES = "rules"
+    LINK = "link"
+
+
+_NEED_TARGET = (Action.APPROVE, Action.DENY, Action.REGION)
+
+
+def approvals(
+    action: Annotated[
+        Action | None,
+        typer.Argument(metavar="[ACTION]", help=f"One of: {', '.join(Action)}."),
+    ] = None,
+    target: Annotated[
+        str | None, typer.Argument(help="An approval's id, a region's id, or a host for `rules`.")
+    ] = None,
+    answer: Annotated[
+        str | None, typer.Option(help="With `approve`: release this in place of the proposal.")
+    ] = None,
+    client: Annotated[str, typer.Option(help="With `region`: whose region it is.")] = "default",
+    state_dir: StateDir = None,
+) -> None:
+    """Decide what agents wait for, and see what they did.
+
+    With no action, it asks about each approval as it arrives. Without a terminal, it only lists.
+    """
+    from maskproxy.client import ApiError
+    from maskproxy.console.remote import Remote
+    from maskproxy.console.terminal import Terminal
+
+    action = action or (Action.WATCH if sys.stdin.isatty() else Action.LIST)
+    _check_call(action, target, answer)
+    try:
+        with Remote(state_dir) as remote:
+            terminal = Terminal(remote)
+            match action:
+                case Action.WATCH:
+                    terminal.watch()
+                case Action.LIST:
+                    terminal.list_waiting()
+                case Action.APPROVE | Action.DENY:
+                    terminal.decide(str(target), action, answer)
+                case Action.REGION:
+                    terminal.region(str(target), client)
+                case Action.RULES:
+                    terminal.rules(target)
+                case Action.LINK:
+                    terminal.link()
+                case _:
+                    terminal.events(action.removesuffix("s"))
+    except ApiError as error:
+        fail(error)
+
+
+def _check_call(action: Action, target: str | None, answer: str | None) -> None:
+    if action in _NEED_TARGET and not target:
+        fail(f"`{action}` needs an id", WRONG_CALL)
+    if target and action not in (*_NEED_TARGET, Action.RULES):
+        fail(f"`{action}` takes no id", WRONG_CALL)
+    if answer is not None and action is not Action.APPROVE:
+        fail("--answer goes with `approve`", WRONG_CALL)
+    # Piped input, such as that of `yes`, would approve what nobody has read.
+    if action is Action.WATCH and not sys.stdin.isatty():
+        fail("`watch` needs a terminal. Use `list`, then `approve ID` or `deny ID`", WRONG_CALL)

@@ -1,0 +1,72 @@
+/** Calls the API as the operator. */
+
+const SESSION = "maskproxy-session";
+
+export class ApiError extends Error {
+  /**
+   * @param {number} status 0 if there was no reply.
+   * @param {string} message
+   */
+  constructor(status, message) {
+    super(message);
+    this.status = status;
+  }
+}
+
+/**
+ * @param {string} method
+ * @param {string} path
+ * @param {object} [body]
+ * @param {Record<string, string>} [headers]
+ */
+export async function send(method, path, body, headers) {
+  let response;
+  try {
+    response = await fetch(path, {
+      method,
+      headers: { authorization: `Bearer ${localStorage.getItem(SESSION)}`, ...headers },
+      body: body && JSON.stringify(body),
+      cache: "no-store",
+      signal: AbortSignal.timeout(15_000),
+    });
+  } catch {
+    throw new ApiError(0, "The proxy can't be reached");
+  }
+  if (response.ok || response.status === 304) return response;
+  const { detail } = await response.json().catch(() => ({}));
+  const fallback = `The proxy answered ${response.status}`;
+  throw new ApiError(response.status, typeof detail === "string" ? detail : fallback);
+}
+
+/** @param {string} path */
+export async function get(path) {
+  return (await send("GET", path)).json();
+}
+
+export function hasSession() {
+  return localStorage.getItem(SESSION) !== null;
+}
+
+/** @param {string} link */
+export async function signInByLink(link) {
+  const code = new URLSearchParams(new URL(link).hash.slice(1)).get("code") ?? "";
+  const reply = await send("POST", "/v1/console/session", { code });
+  localStorage.setItem(SESSION, (await reply.json()).token);
+}
+
+/** @param {string} token The operator's. It buys a session, and is not kept. */
+export async function signInByToken(token) {
+  const authorization = `Bearer ${token}`;
+  const reply = await send("POST", "/v1/console/links", undefined, { authorization });
+  await signInByLink((await reply.json()).link);
+}
+
+export function forgetSession() {
+  localStorage.removeItem(SESSION);
+}
+
+/** @param {unknown} error */
+export function messageOf(error) {
+  if (error instanceof ApiError) return error.message;
+  throw error;
+}
