@@ -4,8 +4,8 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,7 +18,7 @@ _INHERITED = {variable_for(option) for option in ("model", "model_api_base", "mo
 
 
 class ProxyStartError(Exception):
-    """The proxy didn't come up. It has said why on the standard error stream."""
+    """The proxy didn't come up. It has said why on the standard error stream, or in the message."""
 
 
 @dataclass(frozen=True)
@@ -29,24 +29,35 @@ class ChildProxy:
 
 
 @contextmanager
-def child_proxy(state_dir: Path, rules: Path) -> Iterator[ChildProxy]:
+def child_proxy(
+    state_dir: Path, rules: Path, *, flags: Sequence[str] = (), only_masks: bool = False
+) -> Iterator[ChildProxy]:
+    """With `only_masks`, it loads no Q-Model, and keeps its log off the terminal."""
     state = State(state_dir)
+    log = state.folder / "log"
     environment = {
         name: value
         for name, value in os.environ.items()
-        if name in _INHERITED or not name.startswith(variable_for(""))
+        if (name in _INHERITED and not only_masks) or not name.startswith(variable_for(""))
     }
     command = [sys.executable, "-P", "-m", "maskproxy", "run", "--listen-port=0", "--api-port=0"]
-    command += [f"--state-dir={state.folder}", f"--rules={rules}"]
+    command += [f"--state-dir={state.folder}", f"--rules={rules}", *flags]
+    if only_masks:
+        command.append(f"--model-dir={state.folder / 'no-model'}")
     # Until the child records its ports these are the defaults, where another proxy may listen.
     defaults = state.addresses()
-    # Its standard error stays on the terminal, where it shows the model's download.
-    with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL) as process:
+    with ExitStack() as stack:
+        # Otherwise its standard error stays on the terminal, where it shows the model's download.
+        errors = stack.enter_context(log.open("wb")) if only_masks else None
+        process = stack.enter_context(
+            subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL, stderr=errors)
+        )
         try:
             deadline = time.monotonic() + START_SECONDS
             while state.addresses() == defaults:
                 if process.poll() is not None or time.monotonic() > deadline:
-                    raise ProxyStartError("the proxy did not start")
+                    said = log.read_text("utf-8", "replace").splitlines()[-1:] if errors else []
+                    raise ProxyStartError(": ".join(["the proxy did not start", *said]))
                 time.sleep(0.1)
             yield ChildProxy(state.addresses(), state, process)
         finally:

@@ -6,8 +6,9 @@ from typing import Annotated
 import typer
 
 from maskproxy.cli.options import WRONG_CALL, Rules, StateDir, fail
+from maskproxy.cli.page_options import UpstreamCa
 from maskproxy.rules.plan import Unlabelled
-from maskproxy.settings import Settings, variable_for
+from maskproxy.settings import default_state_dir, variable_for
 
 
 def mask(
@@ -21,23 +22,25 @@ def mask(
         Unlabelled,
         typer.Option(envvar=variable_for("unlabelled"), help="What to do if no rule covers it."),
     ] = Unlabelled.INFER,
+    upstream_ca: UpstreamCa = None,
     state_dir: StateDir = None,
 ) -> None:
     """Print the masked document."""
     import asyncio
 
-    from maskproxy.cli.documents import DocumentError, load, mask_document
+    from maskproxy.cli.documents import DocumentError, is_address, load, mask_document, plan_for
+    from maskproxy.cli.fetching import Fetcher, FetchError
     from maskproxy.masking.refusal import RefusedError
     from maskproxy.rules.files import RuleError
-    from maskproxy.services import open_services
-    from maskproxy.state import StateError
+    from maskproxy.rules.given import read_given
+    from maskproxy.state import State, StateError
 
-    given = {"state_dir": state_dir} if state_dir else {}
-    settings = Settings.model_validate({"rules": rules or [], "unlabelled": unlabelled, **given})
     try:
-        services = open_services(settings)
-        masked = asyncio.run(mask_document(load(file_or_url, url), services))
-    except (RuleError, StateError, DocumentError) as error:
+        given = read_given(rules or []).values()
+        secret = State(state_dir or default_state_dir()).secrets().secret.encode()
+        document = load(file_or_url, url, Fetcher(upstream_ca) if is_address(file_or_url) else None)
+        masked = asyncio.run(mask_document(document, plan_for(document, given, unlabelled), secret))
+    except (RuleError, StateError, DocumentError, FetchError) as error:
         fail(error, WRONG_CALL)
     except RefusedError as refused:
         fail(refused.cause.sentence)

@@ -4,8 +4,10 @@ import bisect
 import difflib
 import json
 import re
+import shlex
 import tomllib
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +15,13 @@ from pydantic import ValidationError
 from w3lib.encoding import html_to_unicode
 
 from maskproxy import limits
+from maskproxy.rules import reference
 from maskproxy.rules.model import JsonRule, MaskRule, RuleFile
 
 type _Location = Sequence[str | int]
 
 _KEYS = [*RuleFile.model_fields, *MaskRule.model_fields, *JsonRule.model_fields]
+_CURLY = "\u2018\u2019\u201c\u201d"
 _CAUSES = {
     "missing": "is missing",
     "tuple_type": "must be a list, in square brackets",
@@ -29,40 +33,103 @@ class RuleError(Exception):
     """Rules can't be used. The message names the file, the line and the cause."""
 
 
+@dataclass(frozen=True, slots=True)
+class Parsed:
+    """A file's data, before it is known to be rules."""
+
+    name: str
+    text: str
+    is_json: bool
+    document: Any
+
+    def fault(self, location: _Location, cause: object) -> RuleError:
+        existing = _existing(self.document, location)
+        line = (_json_line if self.is_json else _toml_line)(self.text, existing)
+        return RuleError(f"{self.name}, line {line}: {cause}")
+
+
 def read_rules(path: Path) -> RuleFile:
     """Read a file that has to say which sites it is for."""
-    try:
-        with path.open("rb") as file:
-            data = file.read(limits.RULE_FILE_BYTES + 1)
-    except OSError as error:
-        raise RuleError(f"{path}: {error.strerror}") from None
-    rules = parse_rules(data, str(path))
-    if not rules.hosts and not rules.fingerprint:
-        raise RuleError(f'{path}, line 1: hosts is missing: add hosts = ["shop.example"]')
-    return rules
+    parsed = read_data(path)
+    rules = rules_in(parsed)
+    if rules.hosts or rules.fingerprint:
+        return rules
+    if reference.is_selector_file(parsed.document):
+        raise RuleError(
+            f"{path}: a selector file of the reference implementation names no site. Convert it: "
+            f"maskproxy import {shlex.quote(str(path))} --host shop.example --output rules.toml"
+        )
+    example = '"hosts": ["shop.example"]' if parsed.is_json else 'hosts = ["shop.example"]'
+    raise RuleError(f"{path}, line 1: hosts is missing: add {example}")
 
 
 def parse_rules(data: bytes, name: str) -> RuleFile:
-    """JSON if `name` ends in .json, and otherwise TOML."""
+    return rules_in(parse_data(data, name))
+
+
+def read_data(path: Path) -> Parsed:
+    try:
+        with path.open("rb") as file:
+            return parse_data(file.read(limits.RULE_FILE_BYTES + 1), str(path))
+    except OSError as error:
+        raise RuleError(f"{path}: {error.strerror}") from None
+
+
+def parse_data(data: bytes, name: str) -> Parsed:
+    """JSON if `name` ends in .json or the text starts with a brace, and otherwise TOML."""
     if len(data) > limits.RULE_FILE_BYTES:
         raise RuleError(f"{name}: larger than {limits.RULE_FILE_BYTES // limits.MB} MB")
     text = "\n".join(re.split(r"\r\n?|\n", html_to_unicode(None, data)[1]))
-    is_json = name.lower().endswith(".json")
+    if not text.strip():
+        raise RuleError(f"{name}: the file is empty")
+    is_json = name.lower().endswith(".json") or text.lstrip().startswith("{")
     try:
         document = json.loads(text, object_pairs_hook=_unique) if is_json else tomllib.loads(text)
     except json.JSONDecodeError as error:
-        raise RuleError(f"{name}, line {error.lineno}: {error.msg}") from None
+        raise RuleError(f"{name}, line {error.lineno}: {json_cause(error)}") from None
     except tomllib.TOMLDecodeError as error:
         raise RuleError(f"{name}, {_toml_cause(error, text)}") from None
     except (ValueError, RecursionError) as error:
         raise RuleError(f"{name}: {error}") from None
+    return Parsed(name, text, is_json, document)
+
+
+def rules_in(parsed: Parsed) -> RuleFile:
+    document = parsed.document
+    if reference.is_selector_file(document):
+        try:
+            document = reference.as_rules(document)
+        except reference.EntryError as error:
+            raise parsed.fault(error.location, error) from None
     try:
         return RuleFile.model_validate(document)
     except ValidationError as invalid:
         # A misspelt key is also reported as a missing one; the spelling is the cause.
         first = min(invalid.errors(), key=lambda error: error["type"] == "missing")
-        line = (_json_line if is_json else _toml_line)(text, _existing(document, first["loc"]))
-        raise RuleError(f"{name}, line {line}: {_cause(first)}") from None
+        raise parsed.fault(first["loc"], _cause(first)) from None
+
+
+def files_in(folder: Path) -> list[Path]:
+    return sorted(
+        path
+        for path in folder.rglob("*")
+        if path.suffix.lower() in (".toml", ".json")
+        and not any(part.startswith(".") for part in path.relative_to(folder).parts)
+    )
+
+
+def json_cause(error: json.JSONDecodeError) -> str:
+    """In words that name what people type, and that never quote the file."""
+    before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+    if rest.startswith(("//", "/*", "#")):
+        return "JSON can't hold comments"
+    if before.endswith(",") and rest.startswith(("]", "}")):
+        return "JSON allows no comma before a closing bracket"
+    if rest.startswith(("'", *_CURLY)):
+        return "JSON needs straight double quotes"
+    if rest.startswith("\u00a0"):
+        return "the line has a no-break space, and JSON needs a plain one"
+    return error.msg.removesuffix(" at")
 
 
 def _unique(pairs: list[tuple[str, object]]) -> dict[str, object]:
@@ -79,8 +146,10 @@ def _toml_cause(error: tomllib.TOMLDecodeError, text: str) -> str:
     cause, _, place = str(error).rpartition(" (at ")
     lines = text.split("\n")
     number = int(found[1]) if (found := re.match(r"line (\d+)", place)) else len(lines)
-    if re.search("[\u2018\u2019\u201c\u201d]", lines[number - 1]):
+    if re.search(f"[{_CURLY}]", lines[number - 1]):
         cause += "; the line has curly quotes, and TOML needs straight ones"
+    elif "\u00a0" in lines[number - 1]:
+        cause += "; the line has a no-break space, and TOML needs a plain one"
     return f"line {number}: {cause}"
 
 

@@ -1,10 +1,13 @@
 """Checks selectors and JSONPaths when a rule is read, so that a typo never matches nothing."""
 
 import re
+from collections.abc import Iterator
 
 import cssselect
 import jsonpath_rfc9535
 from selectolax.lexbor import LexborHTMLParser, SelectolaxError
+
+from maskproxy.rules.xpath import as_xpaths
 
 _QUOTED = re.compile(r"""\\[0-9a-fA-F]{1,6}\s?|\\.|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|/\*.*?\*/""")
 _REGEX_ARGUMENT = re.compile(
@@ -15,6 +18,7 @@ _TRAPS = {
     r":(?:hover|active|focus[\w-]*|visited|target[\w-]*)\b": "depends on what the user is doing",
     r"\|(?!=)": "has a namespace; use the local name",
     r"#-?\d": 'has an id that starts with a digit; write [id="..."]',
+    r"=\s*[^\s\]]+\s+s\s*\]": "uses the s flag, which Chromium lacks; leave it out",
     r"!=": 'uses !=; write :not([name="value"])',
     r"[\u00a0\u200b\u2018\u2019\u201c\u201d]": "holds a curly quote or an odd space",
 }
@@ -30,12 +34,45 @@ def check_selector(selector: str) -> str:
     # Parsers close these at the end of input, which would swallow the next selector in a list.
     if bare.count("(") != bare.count(")") or bare.count("[") != bare.count("]") or "/*" in bare:
         raise ValueError(f"the selector {selector!r} has an unclosed bracket or comment")
+    if any(opened.count(":has") > 1 for _, _, opened in _marks(selector)):
+        raise ValueError(f"the selector {selector!r} has :has() inside :has(), which is not valid")
     try:
-        cssselect.HTMLTranslator().css_to_xpath(selector)
-        LexborHTMLParser("").css(selector)
+        usable = _chain_negations(selector)
+        as_xpaths(usable)
+        LexborHTMLParser("").css(usable)
     except (cssselect.SelectorError, SelectolaxError, RecursionError) as error:
         raise ValueError(f"can't parse the selector {selector!r}: {error}") from None
-    return selector
+    return usable
+
+
+def split_list(selector: str) -> list[str]:
+    """The selectors in a list, each on one line."""
+    parts, start = [], 0
+    for position, mark, opened in _marks(selector):
+        if mark == "," and not opened:
+            parts.append(selector[start:position])
+            start = position + 1
+    return [re.sub(r"\s*\n\s*", " ", part.strip()) for part in (*parts, selector[start:])]
+
+
+def _chain_negations(selector: str) -> str:
+    """`:not(a, b)` as `:not(a):not(b)`, which means the same and which lxml takes too."""
+    characters = list(selector)
+    for position, mark, opened in _marks(selector):
+        if mark == "," and opened[-1:] == [":not"]:
+            characters[position] = "):not("
+    return "".join(characters)
+
+
+def _marks(selector: str) -> Iterator[tuple[int, str, list[str]]]:
+    """Each round bracket and comma outside strings, with the pseudo-classes open after it."""
+    opened: list[str] = []
+    for found in re.finditer(rf"{_QUOTED.pattern}|(?::[\w-]+)?\(|[),]", selector):
+        if found[0].endswith("(") and not found[0].startswith("\\"):
+            opened.append(found[0][:-1].lower())
+        elif found[0] == ")":
+            del opened[-1:]
+        yield found.start(), found[0], opened
 
 
 def check_jsonpath(jsonpath: str) -> str:

@@ -1,0 +1,1 @@
+"""What `maskproxy check` does: shows pages with and without the proxy, and compares them."""

@@ -1,0 +1,14 @@
+"""The kinds of finding. The command line names them, so this module imports nothing heavy."""
+
+from enum import StrEnum
+
+
+class Kind(StrEnum):
+    """In the order of the report."""
+
+    PAGE = "page"
+    CANARY = "canary"
+    UNCOVERED = "uncovered"
+    REPEAT = "repeat"
+    CONTROL = "control"
+    DEAD = "dead"

@@ -1,0 +1,1 @@
+"""Shows live and saved pages in Chromium, for `check` and `infer`."""
