@@ -25,6 +25,7 @@ _DEVTOOLS_SWITCHES = (
     "--no-file-navigations",
     "--no-source-maps",
     "--no-usage-statistics",
+    "--no-performance-crux",
 )
 
 
@@ -65,6 +66,8 @@ def chrome_devtools_mcp(connection: Connection) -> Setup:
         [
             "Switched off, because they get round masking: evaluate_script, network requests, "
             "heap snapshots, performance traces and file: addresses.",
+            "lighthouse_audit runs scripts and fetches of its own, and can't be switched off "
+            "without take_snapshot. Deny it in your MCP host.",
             *connection.browser_remarks(takes_credentials=False),
         ],
     )

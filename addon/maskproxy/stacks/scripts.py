@@ -17,7 +17,8 @@ def playwright(connection: Connection) -> Setup:
         [
             "These get round masking, and Playwright can't switch them off. Keep them from the "
             "model: evaluate and its kin, add_script_tag, add_init_script, route, the bodies of "
-            "requests and responses, page.request, storage_state, downloads and CDP sessions.",
+            "requests and responses, page.request, storage_state, downloads, CDP sessions, and "
+            "file:, data: and javascript: addresses.",
             *connection.browser_remarks(takes_credentials=True),
         ],
     )
@@ -30,7 +31,8 @@ def browser_use(connection: Connection) -> Setup:
         **_program(connection),
         "chromium_sandbox": not connection.is_root,
         "enable_default_extensions": False,
-        "allowed_domains": ["http://*", "https://*"],
+        # It closes the browser's first tab, and stalls for half a minute, unless that is allowed.
+        "allowed_domains": ["http://*", "https://*", "chrome://new-tab-page*"],
     }
     return Setup(
         _filled(
@@ -40,9 +42,8 @@ def browser_use(connection: Connection) -> Setup:
             instructions=INSTRUCTIONS.splitlines(),
         ),
         [
-            "Switched off, because they get round masking: evaluate, find_elements, search_page, "
-            "read_file and file: addresses. browser-use can't stop navigate from opening a data: "
-            "address.",
+            "Switched off, because they get round masking: evaluate, find_elements, read_file and "
+            "file: addresses. browser-use can't stop navigate from opening a data: address.",
             *connection.browser_remarks(takes_credentials=True),
         ],
     )
