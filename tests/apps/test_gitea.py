@@ -3,11 +3,11 @@
 import pytest
 from playwright.sync_api import expect
 
-from support.browser import PLACEHOLDER, context_through, ids_in, observe
+from support.browser import PLACEHOLDER, ids_in, observe
 from support.canaries import canaries_in
 from support.canaries import canary as c
-from support.gitea import LOGIN, PASSWORD, running_gitea
-from support.gitea_pages import LIVE_PAGES, crawl, leaks_in, sign_in
+from support.gitea import LOGIN, PASSWORD
+from support.gitea_pages import LIVE_PAGES, SAVE_TITLE, crawl, leaks_in, sign_in
 from support.gitea_seed import (
     ORG,
     PLAIN_AUTHOR,
@@ -18,32 +18,11 @@ from support.gitea_seed import (
     REPO,
     SLUGS,
     VISITOR,
-    seed,
 )
 from support.proxy import NAVIGATION, PAGE_FETCH
 
 # Every character that a form encoding has to escape.
 AWKWARD = "a & b = 100% + \"c\" <d> 'é' 😀"
-
-
-@pytest.fixture(scope="module")
-def gitea(tls_files, proxy):
-    with running_gitea(*tls_files) as running:
-        seed(running)
-        proxy.get(running.url)  # Feeds and JSON show no fingerprint, so a page comes first.
-        yield running
-
-
-@pytest.fixture(scope="module")
-def signed_in(browser, proxy, gitea):
-    with context_through(browser, proxy) as context:
-        page = context.new_page()
-        page.goto(f"{gitea.url}/user/login")
-        page.get_by_label("Username or Email Address").fill(LOGIN)
-        page.get_by_label("Password", exact=True).fill(PASSWORD)
-        page.get_by_role("button", name="Sign In", exact=True).click()
-        page.wait_for_url(f"{gitea.url}/")
-        yield context
 
 
 @pytest.fixture
@@ -201,6 +180,35 @@ def test_editing_a_body_twice_keeps_the_masked_part(page, issue):
         expected += addition
         assert issue()["body"].replace("\r\n", "\n") == expected
     assert "Body:" not in observe(page)
+
+
+@pytest.mark.parametrize("encoding", ["URLSearchParams", "FormData", "JSON"])
+def test_a_masked_title_is_restored_in_every_encoding(gitea, page, issue, encoding):
+    before = issue()
+    title = page.input_value("#issue-title-editor input")
+    assert PLACEHOLDER.fullmatch(title)
+    api = f"/api/v1/repos{PLAIN_REPO}/issues/{before['number']}"
+    reply = page.evaluate(SAVE_TITLE, [encoding, f"{title}!", api, f"{LOGIN}:{PASSWORD}"])
+    assert issue()["title"] == f"{before['title']}!"
+    assert ids_in(reply)
+    assert "Title:" not in reply
+
+
+def test_a_quote_and_the_suggestions_are_stored_as_their_originals(page, issue):
+    page.click(".first .context-dropdown")
+    page.click(".first .quote-reply")
+    editor = page.locator("#comment-form textarea")
+    expect(editor).to_have_value(PLACEHOLDER)
+    for typed in (f"@{PLAIN_AUTHOR[:4]}", "#1"):
+        editor.press_sequentially(typed)
+        expect(page.locator(".suggestions li").first).to_contain_text(PLACEHOLDER)
+        editor.press("Enter")
+    assert PLAIN_AUTHOR not in editor.input_value()
+    with page.expect_navigation():
+        page.click("#comment-button")
+    (comment,) = issue("/comments")
+    assert comment["body"].startswith(f"> Body: {AWKWARD}")
+    assert comment["body"].split()[-2:] == [f"@{PLAIN_AUTHOR}", "#1"]
 
 
 def test_commenting_and_closing_work(page, issue):

@@ -99,6 +99,20 @@ def test_wordpress_comments_are_masked_in_its_api():
         assert json.loads(result)[0]["id"] == 7
 
 
+def test_wordpress_comments_are_masked_in_its_feeds():
+    catalog = Catalog([], FILES, Unlabelled.MARKERS)
+    catalog.remember_engines(URL, masked(PAGES["wordpress"]).engines)
+    feed = (
+        '<rss xmlns:dc="urn:dc"><channel><title>Kettle notes</title><item><title>cnrya</title>'
+        "<dc:creator>cnryb</dc:creator><description>cnryc</description></item></channel></rss>"
+    )
+    for path in ("/descaling/feed/", "/?feed=comments-rss2"):
+        url = f"https://unknown.example{path}"
+        result = mask(feed, "application/rss+xml", url=url, catalog=catalog).body.decode()
+        assert len(ids_in(result, "entry")) == 3
+        assert canaries_in(result) == set()
+
+
 @pytest.fixture(scope="module")
 def page(browser, proxy):
     with context_through(browser, proxy) as context:

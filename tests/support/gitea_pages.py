@@ -98,3 +98,16 @@ def crawl(client: httpx.Client, url: str, starts: list[str]) -> Iterator[httpx.R
         yield response
         links = LexborHTMLParser(response.text).css("a[href]")
         waiting += [urljoin(address, link.attributes["href"] or "") for link in links]
+
+
+# Gitea's own form takes the first two encodings, and its API the third.
+SAVE_TITLE = """async ([encoding, title, api, account]) => {
+  const headers = {"X-Csrf-Token": window.config.csrfToken};
+  let request = [`${location.pathname}/title`, {method: "POST", headers}];
+  if (encoding === "JSON") {
+    Object.assign(headers, {"Content-Type": "application/json"});
+    headers.Authorization = `Basic ${btoa(account)}`;
+    request = [api, {method: "PATCH", headers, body: JSON.stringify({title})}];
+  } else (request[1].body = new window[encoding]()).append("title", title);
+  return (await fetch(...request)).text();
+}"""
