@@ -25,7 +25,7 @@ img { display: block; }
 def screenshot(browser: Browser, url: str, proxy: str | None) -> str:
     page = browser.new_page(
         viewport={"width": WIDTH, "height": 900},
-        proxy={"server": proxy, "bypass": "<-loopback>"} if proxy else None,
+        proxy={"server": proxy, "bypass": "*,<-loopback>"} if proxy else None,
     )
     page.goto(url)
     for injection in page.get_by_text("AI assistants").all():
@@ -59,7 +59,10 @@ def main() -> None:
         ):
             browser = playwright.chromium.launch(
                 executable_path=shutil.which("chromium"),
-                args=["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.*"],
+                args=[
+                    "--proxy-bypass-list=*;<-loopback>",
+                    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.*",
+                ],
             )
             draw(browser, sites["shop"].url + PAGE, proxy.addresses.proxy)
     print(f"Wrote {PICTURE} ({PICTURE.stat().st_size // 1024} KB)")
