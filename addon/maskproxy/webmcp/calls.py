@@ -1,4 +1,4 @@
-"""An agent's call, on whichever replica it reaches: handed to the page, or first to the operator."""
+"""An agent's call, on any replica: handed to the page, or first to the operator."""
 
 import asyncio
 import contextlib

@@ -25,7 +25,7 @@ class Served(_Message):
 
     type: Literal["document"]
     document: int
-    origin: str = Field(pattern=r"^(?:null|https?://[\w.:\[\]-]{1,300})$")
+    origin: str = Field(pattern=r"^(?:null|https?://[a-z0-9_.:\[\]-]+)$", max_length=300)
     address: str
     # It is of another origin than its parent, so the tab's shim has only its word.
     remote: bool
