@@ -2,11 +2,12 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from email import policy
 from email.message import EmailMessage
-from email.parser import BytesParser
+from email.parser import HeaderParser
 from itertools import islice
 from typing import Any
 from urllib.parse import parse_qsl
@@ -15,8 +16,11 @@ from maskproxy.approvals import limits
 from maskproxy.approvals.errors import TooLargeToShowError
 from maskproxy.approvals.model import Row
 
-_FORM = "application/x-www-form-urlencoded"
+FORM = "application/x-www-form-urlencoded"
 _FILE_TEXT_BYTES = 2000
+_UNTYPED_TEXT_BYTES = 100_000
+# Ways to spell a part's name that no browser uses, and that servers read differently.
+_MAIL_SYNTAX = re.compile(rb"name\*|=\?|\\|\bname\s*=.*\bname\s*=", re.IGNORECASE | re.DOTALL)
 _PART_HEADERS = {"content-disposition", "content-type", "content-length"}
 
 
@@ -58,19 +62,20 @@ def read_body(data: bytes, content_type: str, codec: str = "utf-8") -> Body:
     """`codec`: what the page's forms send text in. Raises TooLargeToShowError."""
     if not data:
         return Body(())
-    declared = _parse(f"content-type: {content_type}\r\n\r\n".encode(errors="replace"))
+    declared = _parse(f"content-type: {content_type}")
     media_type, charset = declared.get_content_type(), declared.get_content_charset()
     if media_type.startswith("multipart/"):
         parts = _parts(data, declared.get_boundary() or "", codec)
         return parts or Body((_whole(data, codec),), is_doubtful=True)
     is_doubtful = charset not in (None, "utf-8", "utf8", "us-ascii", codec)
-    if media_type == _FORM or not content_type:
+    if media_type.startswith(FORM) or not content_type:
         # A server reads it as a form whatever else it looks like.
         as_json = _json(data) if b"=" not in data else None
         return Body(as_json or form_rows(data, codec), is_doubtful)
     if rows := _json(data):
         return Body(rows, is_doubtful)
     is_text = media_type.startswith("text/") or media_type.endswith(("json", "xml", "graphql"))
+    is_text |= len(data) <= _UNTYPED_TEXT_BYTES and b"\0" not in data  # Servers ignore types.
     row = _whole(data, codec) if is_text else _file("(file)", data, media_type)
     return Body((row,), is_doubtful="json" in media_type)
 
@@ -119,7 +124,7 @@ def _parts(data: bytes, boundary: str, codec: str) -> Body | None:
         head, gap, content = part.partition(b"\r\n\r\n")
         if not gap or not head.startswith(b"\r\n") or len(head) > _FILE_TEXT_BYTES * 4:
             return None
-        headers = _parse(head[2:] + gap)
+        headers = _parse(_text(head[2:], codec))
         disposition = headers["content-disposition"]
         if disposition is None or disposition.defects or "name" not in disposition.params:
             return None
@@ -129,14 +134,14 @@ def _parts(data: bytes, boundary: str, codec: str) -> Body | None:
         else:
             rows.append(_file(name, content, f'"{filename}", {headers.get_content_type()}'))
         names = [each.lower() for each in headers]
-        if len(set(names) & _PART_HEADERS) != len(names) or b"name*" in head.lower():
+        if len(set(names) & _PART_HEADERS) != len(names) or _MAIL_SYNTAX.search(head):
             is_doubtful = True
             rows.append(Row(name=f"{name} (headers)", value=_text(head.strip(), codec)))
     return Body(_bounded(iter(rows)), is_doubtful)
 
 
-def _parse(head: bytes) -> EmailMessage:
-    return BytesParser(policy=policy.default).parsebytes(head, headersonly=True)
+def _parse(head: str) -> EmailMessage:
+    return HeaderParser(policy=policy.default).parsestr(head + "\r\n\r\n")
 
 
 def _whole(data: bytes, codec: str) -> Row:

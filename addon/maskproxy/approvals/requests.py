@@ -6,7 +6,7 @@ from functools import cached_property
 from urllib.parse import unquote
 
 from maskproxy.approvals.errors import TooLargeToShowError
-from maskproxy.approvals.fields import Body, form_rows, read_body
+from maskproxy.approvals.fields import FORM, Body, form_rows, read_body
 from maskproxy.approvals.model import Row, Section, Subject
 from maskproxy.rules.confirm import ANY_METHOD, METHODS
 
@@ -53,7 +53,7 @@ class HeldRequest:
         try:
             if self._content.is_doubtful:
                 return {self.method, ANY_METHOD}
-            rows = [*self._query, *self._content.rows]
+            rows = [*self._query, *self._content.rows, *self._other_readings()]
         except TooLargeToShowError:
             is_suspect = _MAY_SPELL_METHOD.search(self.target.encode(errors="replace") + self.body)
             return {self.method, ANY_METHOD} if is_suspect else {self.method}
@@ -92,9 +92,22 @@ class HeldRequest:
 
     @cached_property
     def _content(self) -> Body:
-        types = [value for name, value in self.headers if name.lower() == "content-type"]
-        body = read_body(self.body, types[0] if types else "", self.codec)
-        return Body(body.rows, body.is_doubtful or len(set(types)) > 1)
+        body = read_body(self.body, self._types[0], self.codec)
+        return Body(body.rows, body.is_doubtful or len(set(self._types)) > 1)
+
+    def _other_readings(self) -> list[Row]:
+        """Some servers also end a field at ";", or take a body for JSON whatever its type."""
+        query = self.target.partition("?")[2].encode(errors="surrogateescape")
+        rows = [*form_rows(query.replace(b";", b"&"))]
+        if self.body.lstrip().startswith(b"{"):
+            rows += read_body(self.body, "application/json").rows
+        if self._types[0].lower().startswith(FORM) or not self._types[0]:
+            rows += form_rows(self.body.replace(b";", b"&"))
+        return rows
+
+    @cached_property
+    def _types(self) -> list[str]:
+        return [value for name, value in self.headers if name.lower() == "content-type"] or [""]
 
     def _header_rows(self) -> list[Row]:
         own_host = self.origin.partition("://")[2]

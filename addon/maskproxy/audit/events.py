@@ -8,7 +8,7 @@ FORMAT_VERSION = 1
 # Metadata for a field that the console shows and the log leaves out.
 UNLOGGED = {"logged": False}
 
-_QUERY_STRING = re.compile(r"(?<=\S)\?[^\s?=]*+=\S*|(?<=/)\?\S+")
+_QUERY_STRING = re.compile(r"(?<=\S)\?[\w%&=]\S*", re.ASCII)
 _PASSWORD = re.compile(r"(?<=://)[^\s/@]++@")
 _BEARER = re.compile(r"(?<=Bearer )\S{16,}")
 

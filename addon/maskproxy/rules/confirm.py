@@ -1,10 +1,12 @@
 """`[[confirm]]`: which requests wait for the operator."""
 
+import posixpath
 import re
-from functools import cached_property
+from fnmatch import fnmatchcase
+from functools import cached_property, lru_cache
 from http import HTTPMethod
 from typing import Annotated, Self
-from urllib.parse import quote, unquote
+from urllib.parse import quote, unquote, unquote_plus
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, model_validator
 
@@ -14,7 +16,6 @@ ANY_METHOD = "*"
 METHODS = frozenset(
     {*HTTPMethod, *"QUERY PURGE PROPFIND PROPPATCH MKCOL COPY MOVE LOCK UNLOCK REPORT".split()}
 )
-_URL = re.compile(r"([^/]*//[^/?#]*)([^?]*)(.*)", re.DOTALL)
 _DECODINGS = 3
 
 
@@ -50,8 +51,12 @@ class ConfirmRule(BaseModel):
 
     def holds(self, method: str, url: str) -> bool:
         """`method` may be ANY_METHOD, to ask whether the rule is about this address at all."""
-        return self._names(method.upper()) and any(
-            path_may_match(self._expression, each) for each in _spellings(url)
+        if not self._names(method.upper()):
+            return False
+        return not self.paths or any(
+            _has_fields(url, fields)
+            and any(path_may_match(expression, each) for each in _spellings(url))
+            for fields, expression in self._expressions.items()
         )
 
     def _names(self, method: str) -> bool:
@@ -62,33 +67,45 @@ class ConfirmRule(BaseModel):
         return method in named or method == ANY_METHOD or (method == "HEAD" and "GET" in named)
 
     @cached_property
-    def _expression(self) -> str:
-        return paths_expression(self.paths)
+    def _expressions(self) -> dict[str, str]:
+        """By the query that their patterns end in, if any."""
+        paths: dict[str, list[str]] = {}
+        for pattern in self.paths:
+            path, _, query = pattern.partition("?")
+            paths.setdefault(query, []).append(path)
+        return {query: paths_expression(each) for query, each in paths.items()}
 
 
-def _spellings(url: str) -> set[str]:
+def _has_fields(url: str, wanted: str) -> bool:
+    """In any order, and among any others."""
+    return not wanted or all(
+        any(fnmatchcase(field, pattern.replace("[", "[[]")) for field in _fields(url))
+        for pattern in _fields(f"?{wanted}")
+    )
+
+
+def _fields(url: str) -> list[str]:
+    fields = re.split("[&;]", url.partition("?")[2])
+    return [unquote_plus(field).strip().lower().removesuffix("=") for field in fields]
+
+
+@lru_cache(maxsize=16)  # Each rule asks in turn.
+def _spellings(url: str) -> frozenset[str]:
     """More than masks need: here an agent that has been misled chooses the address."""
-    parts = _URL.fullmatch(url)
-    assert parts
-    origin, path, query = parts.groups()
-    paths = {path}
+    path = re.sub(r"^[^/]*//[^/]*", "", url.partition("?")[0]) or "/"
+    paths = {path, _resolved(path)}  # A gateway may resolve ".." before it decodes "%2F".
     for _ in range(_DECODINGS):  # Each gateway in front of the site may decode it once.
         paths |= {unquote(each) for each in paths}
     paths |= {re.split(r"[\0?#]", each)[0] for each in paths}
     # Tomcat drops ";x", IIS drops spaces and dots, and Rails takes /pay.json for /pay.
-    paths |= {re.sub(r";[^/]*", "", each) for each in paths}
+    paths |= {re.sub(r";[^/]*", "", each).replace("\\", "/") for each in paths}
     paths |= {"/".join(part.strip() for part in each.split("/")) for each in paths}
-    paths |= {_without_extension(each) for each in paths}
-    # A pattern may end in a query, and a proxy may resolve ".." before it decodes "%2F".
-    return (
-        {url}
-        | {origin + quote(each, errors="replace") + query for each in paths}
-        | {origin + _resolved(path) + query}
-    )
+    paths |= {_without_extension(posixpath.normpath(each)) for each in paths}
+    return frozenset("http://host" + quote(each, errors="replace") for each in paths)
 
 
 def _without_extension(path: str) -> str:
-    folder, slash, name = path.rstrip("/").rpartition("/")
+    folder, slash, name = path.rpartition("/")
     return folder + slash + name.partition(".")[0] if not name.startswith(".") else path
 
 
