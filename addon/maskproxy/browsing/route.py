@@ -44,7 +44,7 @@ class Route:
             cause = error.strerror if isinstance(error, OSError) else "not a PEM certificate"
             raise BrowserError(
                 f"can't read the proxy's CA ({self.ca_certificate}: {cause}). Start the proxy "
-                "once with `maskproxy run`, or give its --state-dir"
+                "once with `maskproxy run`, or give its --state-dir or --ca-certificate"
             ) from None
         key = certificate.public_key().public_bytes(Encoding.DER, PublicFormat.SubjectPublicKeyInfo)
         return base64.b64encode(hashlib.sha256(key).digest()).decode()
