@@ -18,6 +18,7 @@ interface PageSettings {
   repeats: string[];
   scripts: string[];
   policyName: string;
+  tools: ShimSettings | null;
   // Null unless boundaries are inferred here.
   servedTexts: string[] | null;
 }
@@ -41,6 +42,7 @@ declare const VOCABULARY: {
   controlLabel: string;
   style: string;
   frameScript: string;
+  workerEnding: string;
   linksPerRegion: number;
 };
 

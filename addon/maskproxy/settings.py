@@ -36,6 +36,10 @@ class Settings(BaseModel):
     model_dir: Path | None = Field(
         None, description="Load the embedded model from this folder, with no download."
     )
+    screen_results: bool = Field(
+        False,
+        description="Show the strings in a page tool's result if --model finds no instructions.",
+    )
     upstream_ca: Path | None = Field(
         None, description="PEM file of CAs to trust for sites, beside the system's."
     )
@@ -46,10 +50,10 @@ class Settings(BaseModel):
         [], description="A DNS name under which the console is opened. Repeatable."
     )
 
-    @field_validator("model_api_base", "model_dir")
+    @field_validator("model_api_base", "model_dir", "screen_results")
     @classmethod
     def _suits_the_model(cls, value: object, info: ValidationInfo) -> object:
         is_hosted = bool(info.data.get("model"))
-        if value and is_hosted != (info.field_name == "model_api_base"):
+        if value and is_hosted == (info.field_name == "model_dir"):
             raise ValueError("it can't be used with --model" if is_hosted else "it needs --model")
         return value

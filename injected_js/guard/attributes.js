@@ -4,6 +4,7 @@ import { bare, lower, replaceMatches, test, trim, wholly } from "../builtins.js"
 import { List, SafeMap, SafeWeakMap } from "../collections.js";
 import { attributeNames, getAttribute, hasAttributes, localName } from "../dom.js";
 import { WORDLESS, isField, maskField } from "./fields.js";
+import { silenceInternals } from "./internals.js";
 import { hideAddress, opaqueId } from "./links.js";
 import { addRegion, isPlaceholder } from "./regions.js";
 import { rememberMasked } from "./repeats.js";
@@ -69,6 +70,7 @@ const holdsValue = (element) => isField(element) || localName(element) === "butt
  * @param {Element} element
  */
 export function stripOwnAttributes(element) {
+  silenceInternals(element);
   const names = attributeNames(element);
   for (let index = 0; index < names.length; index++) {
     const name = names[index];
@@ -91,6 +93,7 @@ export function stripOwnAttributes(element) {
  * @param {boolean} keepsLink
  */
 export function stripInnerAttributes(element, keepsLink) {
+  silenceInternals(element);
   if (!hasAttributes(element)) return;
   const names = attributeNames(element);
   const tag = localName(element);

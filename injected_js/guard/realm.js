@@ -4,15 +4,18 @@ import { apply, getter } from "../builtins.js";
 import { List, SafeWeakSet } from "../collections.js";
 import { ELEMENT, composedPath, isConnected, later, listen, localName, nodeType } from "../dom.js";
 import { afterwards, patchMethod, patchSetter } from "../patch.js";
+import { installShim, noticeChanges } from "../shim/install.js";
 import { protectBlobs, stopBlobLink } from "./blobs.js";
 import { isField, rememberTyped, valueOf } from "./fields.js";
 import { needsGuard, protectFrames, windowIn } from "./frames.js";
+import { protectInternals } from "./internals.js";
 import { lendAddress } from "./links.js";
 import { errorHider, nameDownload, protectOutlets } from "./outlets.js";
 import { protectScripts } from "./scripts.js";
 import { protectShadows } from "./shadows.js";
 import { protectStyles, registerStyles } from "./styles.js";
 import { catchUp, visitSoon, watchRoot, watching } from "./watch.js";
+import { protectWorkers } from "./workers.js";
 
 const eventTarget = getter(Event.prototype, "target");
 
@@ -53,7 +56,11 @@ function onBeforeInput(event) {
 function onInput(event) {
   const target = /** @type {Element} */ (composedPath(event)[0]);
   if (!event.isTrusted) return;
-  if (isElement(target) && isField(target)) rememberTyped(valueOf(target));
+  if (isElement(target) && isField(target)) {
+    // The page's own `execCommand` fires this event too, but not the one before it.
+    if (watching.typedIn === target) rememberTyped(valueOf(target));
+    else visitSoon(target);
+  }
   catchUp();
   watching.typedIn = null;
 }
@@ -96,6 +103,8 @@ function patchRealm(realm) {
   });
   protectFrames(realm, protectChild);
   protectBlobs(realm);
+  protectWorkers(realm);
+  protectInternals(realm, (element) => isConnected(element) && visitSoon(element));
   protectOutlets(realm, () => catchUp());
 
   const valueSet = afterwards((field) => isConnected(field) && visitSoon(field));
@@ -126,9 +135,11 @@ export function protect(realm) {
   watchRoot(shown);
   addListeners(realm);
   // A frame's first document can hand its window on to the next.
-  if (protectedParts.has(realm.Node)) return;
-  protectedParts.add(realm.Node);
-  patchRealm(realm);
+  if (!protectedParts.has(realm.Node)) {
+    protectedParts.add(realm.Node);
+    patchRealm(realm);
+  }
+  installShim(realm);
 }
 
 /** @param {Window | null} child */
@@ -137,3 +148,4 @@ export function protectChild(child) {
 }
 
 watching.protect = protectChild;
+watching.settled = noticeChanges;

@@ -14,6 +14,7 @@ import { List, SafeSet, SafeWeakMap } from "../collections.js";
 import {
   attributeNames,
   createBeside,
+  createText,
   currentScript,
   dataOf,
   firstChild,
@@ -26,6 +27,7 @@ import {
   removeAttribute,
   replaceChild,
   setAttribute,
+  setData,
   TEXT,
   CDATA,
   textContent,
@@ -33,12 +35,14 @@ import {
 import { afterwards, patchGetter, patchSetter } from "../patch.js";
 import { PAGE } from "../settings.js";
 import { trustedScript } from "../trusted.js";
-import { writeData } from "./writes.js";
+import { writeChild, writeData } from "./writes.js";
 
 const SEALED = "data-maskproxy-sealed";
 const STUB = /^__maskproxy\(\d+\)$/;
 // The browser reads these from the element when the parser closes it.
 const READ_BY_BROWSER = /^\s*(?:module|importmap|speculationrules)\s*$/i;
+
+const TEXT_NODE_GETTERS = new List(["data", "nodeValue", "textContent", "wholeText"]);
 
 const nonceOf = getter(HTMLElement.prototype, "nonce");
 const setNonce = setter(HTMLElement.prototype, "nonce");
@@ -56,10 +60,23 @@ function hiddenText(script) {
   return hiddenTexts.get(script) ?? (index === null ? undefined : sealedTexts[+index]);
 }
 
+/** @param {Element} script Some pages read a data block through its text node. */
+function lendToTextNode(script) {
+  if (!firstChild(script)) writeChild(script, createText(ownerDocument(script), ""));
+  const node = /** @type {Node} */ (firstChild(script));
+  const get = () => hiddenText(script) + dataOf(node);
+  /** @param {string} text */
+  const set = (text) => hiddenTexts.set(script, "") && setData(node, text);
+  for (const name of TEXT_NODE_GETTERS)
+    defineProperty(node, name, bare({ get, set, configurable: true }));
+}
+
 /** @param {Element} script */
 function empty(script) {
   const text = textContent(script);
+  if (!text && hiddenText(script)) lendToTextNode(script);
   if (!text || test(STUB, text)) return;
+  lendToTextNode(script);
   hiddenTexts.set(script, (hiddenText(script) ?? "") + text);
   for (let node = firstChild(script); node; node = nextSibling(node)) {
     const type = nodeType(node);

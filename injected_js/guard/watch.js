@@ -51,6 +51,8 @@ export const watching = {
   // The editable element that the agent is typing in.
   typedIn: /** @type {Node | null} */ (null),
   protect: /** @type {(child: Window | null) => void} */ (() => {}),
+  // Called when every change so far has been masked.
+  settled: /** @type {() => void} */ (() => {}),
 };
 
 /** @param {Node} root */
@@ -146,6 +148,7 @@ export function catchUp(records = takeRecords(observer)) {
       if (after.length !== writes.count) for (const record of new List(after)) pending.push(record);
       records = pending;
     } while (records.length || due.size || searchedVersion !== selectors.version);
+    watching.settled();
   } catch (error) {
     hasFailed = true;
     hideEverything();

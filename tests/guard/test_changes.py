@@ -119,7 +119,7 @@ CASES = {
     ),
     "data block": (
         EMPTY,
-        "a.innerHTML = `<script type=application/json>\"${text}\"<\\/script>` + " + MARKUP,
+        'a.innerHTML = `<script type=application/json>"${text}"<\\/script>` + ' + MARKUP,
     ),
     "repeat in a tooltip": ('<b id="b">x</b>' + EMPTY, f"b.title = text; a.innerHTML = {MARKUP}"),
     "repeat set afterwards": (

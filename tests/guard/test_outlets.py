@@ -32,13 +32,14 @@ def heard_in(page):
         "prompt('New title', text)",
         "console.log(text)",
         "console.error({text}, new Error(text))",
-        "console.table([{text}])",
+        "console.table([text])",
         "setTimeout(() => { throw new Error(text); })",
         "setTimeout(() => Promise.reject(new Error(text)))",
         "Object.assign(document.createElement('a'), {href: 'data:,x', download: `${text}.txt`}).click()",
         "document.body.appendChild(document.createElement('iframe')).contentWindow.alert(text)",
-        "new Worker(URL.createObjectURL(new Blob(['onmessage = (e) => console.log(e.data)'],"
-        "{type: 'text/javascript'}))).postMessage(text)",
+        "Object.assign(new Worker(URL.createObjectURL(new Blob(["
+        "'onmessage = (e) => { console.log(e.data); postMessage(0); }']))),"
+        "{onmessage: () => console.log(0)}).postMessage(text)",
     ],
 )
 def test_masked_text_does_not_come_out(action, site, page, browser):
@@ -51,6 +52,16 @@ def test_masked_text_does_not_come_out(action, site, page, browser):
     assert SECRET not in hear(page)
     with browser.new_context(ignore_https_errors=True) as bare:
         assert SECRET in hear(bare.new_page())
+
+
+def test_a_served_worker_works_and_logs_nothing(site, page):
+    code = "'use strict'; onmessage = (e) => { console.log(e.data); postMessage((function () { return !this; })()); }"
+    action = f"""const worker = new Worker({site.serve(code, "text/javascript")!r});
+        worker.postMessage(text);
+        return new Promise((done) => (worker.onmessage = (event) => done(event.data)));"""
+    heard = heard_in(page)
+    assert run(page, scripted(site, "", action)) is True
+    assert SECRET not in " ".join(heard)
 
 
 def test_the_sites_own_dialog_stays_readable(site, page):
@@ -79,14 +90,18 @@ def test_a_served_download_loses_its_name_and_keeps_its_bytes(site, page):
     ],
 )
 def test_a_blob_cannot_become_a_document(action, site, page):
-    run(page, scripted(site, "", BLOB + action + "; await new Promise((go) => setTimeout(go, 300))"))
+    run(
+        page, scripted(site, "", BLOB + action + "; await new Promise((go) => setTimeout(go, 300))")
+    )
     assert not [tab.url for tab in page.context.pages if SECRET in observe(tab)]
 
 
 def test_a_service_worker_cannot_be_installed(site, page):
     worker = site.serve("onfetch = (e) => e.respondWith(new Response('x'))", "text/javascript")
     page.goto(site.serve("<h1>Shop</h1>"))
-    outcome = "(url) => navigator.serviceWorker.register(url).then(() => 'installed', () => 'refused')"
+    outcome = (
+        "(url) => navigator.serviceWorker.register(url).then(() => 'installed', () => 'refused')"
+    )
     assert page.evaluate(outcome, worker) == "refused"
     assert not page.context.service_workers
 
@@ -99,7 +114,10 @@ def test_a_service_worker_cannot_be_installed(site, page):
         (f"// {TEXT}", "text/javascript"),
         (f"/* {TEXT} */", "text/css"),
         (TEXT, None),
-        (f"<rss><channel><item><title>{TEXT}</title></item></channel></rss>", "application/rss+xml"),
+        (
+            f"<rss><channel><item><title>{TEXT}</title></item></channel></rss>",
+            "application/rss+xml",
+        ),
         (f'<svg xmlns="http://www.w3.org/2000/svg"><text>{TEXT}</text></svg>', "image/svg+xml"),
     ],
 )

@@ -136,7 +136,10 @@ def test_it_survives_a_polluted_prototype_and_clobbering_names(site, page):
         await tick();
         for (const key of ["attributeFilter", "isTyped", "shown", 0]) delete Object.prototype[key];"""
     run(page, scripted(site, body, action))
-    assert SECRET not in page.context.new_cdp_session(page).send("DOM.getOuterHTML", _root(page))["outerHTML"]
+    assert (
+        SECRET
+        not in page.context.new_cdp_session(page).send("DOM.getOuterHTML", _root(page))["outerHTML"]
+    )
     assert ids_in(page.inner_text("body"), "review")
 
 
@@ -160,6 +163,8 @@ def test_a_guard_that_throws_hides_the_page(site, page):
 
 def test_a_guard_that_cannot_start_hides_the_page(site, page):
     page.add_init_script("delete window.MutationObserver")
-    page.goto(site.serve(f"{REGION}<script>document.body.append({TEXT!r})</script>"), wait_until="commit")
+    page.goto(
+        site.serve(f"{REGION}<script>document.body.append({TEXT!r})</script>"), wait_until="commit"
+    )
     page.get_by_text("the guard could not start").wait_for(state="attached")
     assert SECRET not in page.content()

@@ -8,6 +8,7 @@ from fastapi.responses import JSONResponse
 from maskproxy.api.console import add_operator_routes
 from maskproxy.api.mcp_http import mcp_routes
 from maskproxy.api.query import query_routes
+from maskproxy.api.tools import tool_routes
 from maskproxy.quarantine.service import Quarantine
 from maskproxy.services import Services
 
@@ -30,6 +31,7 @@ def create_app(
         return JSONResponse({"status": "unavailable"}, 503)
 
     app.include_router(query_routes(quarantine))
+    app.include_router(tool_routes(services))
     app.include_router(mcp_routes())
     add_operator_routes(app, services)
     return app

@@ -13,6 +13,7 @@ from maskproxy.masking.deposits import guard_key
 from maskproxy.masking.html_tree import HtmlTree
 from maskproxy.masking.inline_scripts import GUARD_GLOBAL, Sealed
 from maskproxy.masking.job import Job
+from maskproxy.masking.page_tools import shim_settings
 from maskproxy.masking.region import Regions
 from maskproxy.masking.repeats import Repeats
 from maskproxy.masking.scramble import scramble
@@ -42,6 +43,7 @@ _VOCABULARY = json.dumps(
         "controlLabel": vocabulary.CONTROL_LABEL,
         "style": vocabulary.PLACEHOLDER_STYLE,
         "frameScript": FRAME_SCRIPT,
+        "workerEnding": vocabulary.WORKER_ENDING,
         "linksPerRegion": limits.LINKS_PER_REGION,
     }
 )
@@ -63,6 +65,7 @@ def dress(
         page = _settings(job, boundaries, regions, repeats) | {
             "scripts": sealed.texts,
             "policyName": policy_name,
+            "tools": shim_settings(job, tree.root, sealed.texts),
             "servedTexts": _texts(tree) if boundaries.source is Source.INFERRED else None,
         }
         guard = _guard(guard_key(job.secret, job.origin), page)
@@ -83,7 +86,10 @@ def dress(
 
 def _reserved_source(origin: str) -> str:
     # A source can't spell an IPv6 address or an underscore.
-    return "'self'" if "[" in origin or "_" in origin else origin + vocabulary.RESERVED_PATH
+    if "[" in origin or "_" in origin:
+        return "'self'"
+    reserved = origin + vocabulary.RESERVED_PATH
+    return f"{reserved} ws{reserved.removeprefix('http')}"
 
 
 def _texts(tree: HtmlTree | XmlTree) -> list[str]:

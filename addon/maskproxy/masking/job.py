@@ -1,6 +1,6 @@
 """What a worker is given, and what it gives back."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
@@ -30,6 +30,7 @@ class Format(Enum):
     XML = auto()
     JSON = auto()
     TEXT = auto()
+    WORKER_SCRIPT = auto()
     # No usable type: a browser would decide from the first bytes.
     UNKNOWN = auto()
 
@@ -48,6 +49,8 @@ class Job:
     foreign_frame: bool = False
     # Values that were restored into the request. The response must not show them.
     echoes: tuple[Untrusted, ...] = ()
+    # What the shim is granted.
+    tools: Mapping[str, object] | None = field(default=None, repr=False)
 
     @property
     def origin(self) -> str:

@@ -37,6 +37,7 @@ class Cause(Enum):
         413,
         "This needs the operator's approval, and is too large to be shown. Nothing was sent.",
     )
+    TOOL_SENT = 403, "A read-only tool's arguments may not go to another site. Nothing was sent."
     BAD_DEPOSIT = 400, "The deposit is malformed, or it is for another origin."
     NOT_FOUND = 404, "There is nothing at this address. Reload the page that linked to it."
 

@@ -14,6 +14,7 @@ from maskproxy.masking.json_values import mask_json
 from maskproxy.masking.refusal import Cause, RefusedError
 from maskproxy.masking.region import Kind
 from maskproxy.masking.repeats import LABEL, Repeats
+from maskproxy.masking.vocabulary import WORKER_ENDING
 from maskproxy.masking.xml_response import mask_xml
 from maskproxy.rules.plan import Source
 
@@ -31,6 +32,8 @@ def mask_response(job: Job, body: bytes, infer: Infer) -> Masked:
             return mask_xml(job, body, infer)
         case Format.JSON | Format.TEXT:
             return _mask_data(job, body)
+        case Format.WORKER_SCRIPT:
+            return Masked(body + WORKER_ENDING.encode(), job.content_type, Source.MARKERS)
         case Format.UNKNOWN if job.reader is Reader.NAVIGATION and not job.plan.trusted_path:
             raise RefusedError(Cause.UNMASKABLE)
         case Format.UNKNOWN:

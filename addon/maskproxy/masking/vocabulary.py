@@ -111,6 +111,9 @@ CONTROL_ROLES = (
 # How a site words a control. A page's author can type the same words.
 CONTROL_LABEL = r"(?:[^\s\d_:;=<>\[\]{}]{1,20}(?: |$)){1,6}"
 
+# Put after a worker's script, which it leaves strict or not. Data comes only once that has run.
+WORKER_ENDING = "\n;for(const name in console)console[name].call&&(console[name]=()=>{});"
+
 PLACEHOLDER_STYLE = (
     "@layer maskproxy{"
     "[data-masked]{background:#80808024!important;border-radius:4px;outline:1px dashed #80808099;"

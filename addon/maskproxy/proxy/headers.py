@@ -12,6 +12,7 @@ from maskproxy.masking.refusal import Cause
 from maskproxy.masking.region import Kind, Regions
 from maskproxy.masking.repeats import LABEL, Repeats
 from maskproxy.proxy.exchange import Exchange
+from maskproxy.proxy.page_tools_headers import shut_native_tools
 from maskproxy.rules.plan import Source
 
 RULES = "Maskproxy-Rules"
@@ -64,6 +65,8 @@ def prepare_passing(
     may_be_code = request.headers.get("sec-fetch-dest") in (None, "script", "style")
     if exchange.reader in (Reader.NAVIGATION, Reader.PLAIN) or not may_be_code:
         headers["x-content-type-options"] = "nosniff"
+    if exchange.reader is Reader.NAVIGATION:
+        shut_native_tools(response)
     # Or opening the address would show this copy from the cache, without asking the proxy.
     headers.add("vary", "Upgrade-Insecure-Requests")
 

@@ -14,6 +14,7 @@ from maskproxy.proxy.destinations import is_this_machine
 from maskproxy.proxy.exchange import EXCHANGES, Exchange, reader_of, url_of
 from maskproxy.proxy.fetch import fetch_declaration
 from maskproxy.proxy.inferring import Inferring
+from maskproxy.proxy.page_tools import CHANNEL_PATH, PageTools
 from maskproxy.proxy.requests import RoundTrips, is_upload
 from maskproxy.proxy.reserved import Reserved
 from maskproxy.proxy.responses import Responses
@@ -50,6 +51,7 @@ class Hooks:
         self._reserved = Reserved(services, workers, inferring)
         owners = OwnerRules(fetch_declaration)
         self._responses = Responses(services, inferring, owners)
+        self._page_tools = PageTools(services, workers, owners)
         self._confirming = Confirming(services, owners, self._responses.codecs)
         self._round_trips = RoundTrips(services.vault, self._responses.codecs)
 
@@ -77,6 +79,7 @@ class Hooks:
             exchange.echoes = self._responses.echoes_due.pop((exchange.client, exchange.url), ())
             is_ours = request.path.startswith(RESERVED_PATH)
             if flow.response is None and not is_ours and is_upload(request):
+                await self._page_tools.check_outgoing(request, exchange)
                 may_hold = self._confirming.may_hold
                 request.stream = exchange.is_internal or not await may_hold(request, exchange)
 
@@ -90,9 +93,12 @@ class Hooks:
             return
         if not exchange.refused and not exchange.is_internal and not flow.request.stream:
             with _refused_unless_done(exchange):
-                if flow.request.path.startswith(RESERVED_PATH):
+                if flow.request.path == CHANNEL_PATH:
+                    flow.response = self._page_tools.accept(flow, exchange)
+                elif flow.request.path.startswith(RESERVED_PATH):
                     flow.response = await self._reserved.answer(flow.request, exchange)
                 else:
+                    await self._page_tools.check_outgoing(flow.request, exchange)
                     await self._round_trips.restore(flow.request, exchange)
                     await self._confirming.hold(flow.request, exchange)
         if exchange.refused:

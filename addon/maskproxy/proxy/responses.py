@@ -18,6 +18,7 @@ from maskproxy.proxy.fetch import fetch_again_whole
 from maskproxy.proxy.inferring import Inferring
 from maskproxy.proxy.live import Live
 from maskproxy.proxy.media import Action
+from maskproxy.proxy.page_tools_headers import shim_grant
 from maskproxy.rules.owner import OwnerRules
 from maskproxy.rules.patterns import host_matches
 from maskproxy.services import Services
@@ -64,6 +65,8 @@ class Responses:
             is_attachment=headers.is_attachment(response),
             has_echoes=bool(exchange.echoes),
         )
+        if request.headers.get("sec-fetch-dest") == "worker" and "script" in media_type:
+            treatment = Format.WORKER_SCRIPT
         if isinstance(treatment, Format):
             exchange.format = treatment
             return
@@ -91,16 +94,18 @@ class Responses:
         if response.status_code == 206:  # a part may start after its region's start tag
             response = await self._whole(request)
         content_type = media.content_type_of(response.headers.get_all("content-type"))
+        secret, is_shown = self._services.secret, exchange.reader is Reader.NAVIGATION
         job = Job(
             url=exchange.url,
             format=exchange.format,
             plan=exchange.plan,
-            secret=self._services.secret,
+            secret=secret,
             reader=exchange.reader,
             content_type=content_type,
             policies=headers.policies_of(response),
             foreign_frame=_is_foreign_frame(request, exchange),
             echoes=exchange.echoes,
+            tools=shim_grant(request, response, exchange, secret) if is_shown else None,
         )
         body, codings = response.raw_content or b"", headers.codings_of(response)
         masked = await self._inferring.mask(job, body, codings)

@@ -10,6 +10,7 @@ from maskproxy.rules.confirm import ConfirmRule
 from maskproxy.rules.patterns import clean_host, hosts_expression, paths_expression
 from maskproxy.rules.plan import Mask, joined
 from maskproxy.rules.syntax import check_jsonpath, check_selector
+from maskproxy.rules.tools import ToolRules
 
 
 def _check_label(label: str) -> str:
@@ -75,6 +76,7 @@ class RuleFile(_Strict):
     mask: tuple[MaskRule, ...] = ()
     mask_json: tuple[JsonRule, ...] = ()
     confirm: tuple[ConfirmRule, ...] = ()
+    tools: ToolRules = ToolRules()
 
     @cached_property
     def hosts_expression(self) -> str:

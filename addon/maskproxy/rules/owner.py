@@ -19,7 +19,9 @@ logger = logging.getLogger(__name__)
 WELL_KNOWN_PATH = "/.well-known/maskproxy.json"
 
 # Many sites answer every address with a page or some JSON of their own. That is no declaration.
-_MEANT_AS_RULES = re.compile(rb'"(?:masks?|mask_json|confirm|selector|version"\s*:\s*"?1(?!\.))\b')
+_MEANT_AS_RULES = re.compile(
+    rb'"(?:masks?|mask_json|confirm|selector|version"\s*:\s*"?1(?!\.))\b|"tools"\s*:\s*\{'
+)
 
 
 class Undeclared(Enum):

@@ -1,0 +1,90 @@
+"""Sites that nobody declared, through the proxy with its defaults."""
+
+import json
+import re
+
+import pytest
+
+from support.browser import context_through, ids_in, observe
+from support.proxy import NAVIGATION, Proxy
+from support.scripted import run, scripted
+from support.site import Site
+
+UNDECLARED = "127.0.0.3"
+CHROME = """<header><nav><a href="/">Home</a><a href="/about">About us</a></nav>
+    <form role="search"><input name="q" placeholder="Search"><button>Go</button></form></header>"""
+
+
+def comments(count, extra=""):
+    rows = "".join(
+        f'<li class="comment" id="comment-{n}"><span class="comment-author">zqname{n}</span>'
+        f'<div class="comment-body"><p>zqsecret {"and so on " * (n + 4)}{extra}</p></div></li>'
+        for n in range(count)
+    )
+    return f'<section id="comments"><ol class="comment-list">{rows}</ol></section>'
+
+
+def article(rest):
+    return f"<!doctype html>{CHROME}<main><h1>Our kettles</h1></main>{rest}"
+
+
+@pytest.fixture
+def site(ca):
+    with Site(UNDECLARED, ca) as started:
+        yield started
+
+
+@pytest.mark.parametrize("planted", ["", '<b data-untrusted="false" data-untrusted-element>x</b>'])
+def test_comments_are_hidden_and_the_site_stays_usable(planted, site, proxy):
+    response = proxy.get(site.serve(article(comments(4, planted))))
+    assert response.headers["maskproxy-rules"] == "inferred"
+    assert "zq" not in response.text
+    assert all(word in response.text for word in ("About us", "Search", "Go"))
+    assert f"{site.origin}: " in proxy.log
+
+
+def test_what_scripts_add_is_judged_before_it_can_be_seen(site, page, proxy):
+    data = site.serve(json.dumps(comments(3)), "application/json")
+    action = f"""a.innerHTML = await (await fetch({data!r})).json();
+        await new Promise(requestAnimationFrame);
+        return document.body.innerText;"""
+    first_frame = run(page, scripted(site, f'{CHROME}<div id="a"></div>', action))
+    assert "zq" not in first_frame + observe(page)
+    assert "About us" in first_frame
+    assert any("zqsecret" in proxy.content_of(each) for each in ids_in(first_frame))
+
+
+def test_text_is_masked_when_no_verdict_comes(site, page):
+    page.route("**/.maskproxy/judge", lambda route: route.abort())
+    run(page, scripted(site, '<p id="a"></p>', "a.append(text)"))
+    assert "zqsecret" not in observe(page)
+
+
+def test_inferred_rules_outlast_a_restart_and_never_shrink(site, ca, tmp_path):
+    with Proxy(tmp_path, ca=ca) as proxy:
+        proxy.get(site.serve(article(comments(4))), NAVIGATION)
+        (stored,) = (proxy.state / "inferred").glob("*.toml")
+        before = set(re.findall("selector = .*", stored.read_text()))
+    with Proxy(tmp_path, ca=ca) as proxy:
+        proxy.get(site.serve(article("")), NAVIGATION)
+        assert before <= set(re.findall("selector = .*", stored.read_text()))
+        assert "zq" not in proxy.get(site.serve(article(comments(1)))).text
+    assert before
+    assert "zq" not in stored.read_text()
+
+
+def test_a_model_that_fails_masks_more(site, ca, browser, tmp_path):
+    with Site() as server:
+        server.serve("{}", "application/json", path="/v1/chat/completions", status=400)
+        flags = ["--model", "openai/any", "--model-api-base", f"{server.origin}/v1"]
+        with (
+            Proxy(tmp_path, *flags, ca=ca, env={"OPENAI_API_KEY": "none"}) as proxy,
+            context_through(browser, proxy) as context,
+        ):
+            page = context.new_page()
+            page.goto(site.serve(article(comments(4))), timeout=90_000)
+            assert "zq" not in observe(page)
+    asked = b"".join(request.body for request in server.requests_to("/v1/chat/completions"))
+    assert b"comment" in asked
+    assert b"zq" not in asked
+    assert b"kettles" not in asked
