@@ -23,6 +23,11 @@ RUN_WORDS = 8
 SENTENCE_WORDS = 4
 EXCERPT_WORDS = 3
 
+# Uncovered text, in characters
+SENTENCE_CHARS = 24
+# A site's own alerts and captions are shorter.
+NOTICE_CHARS = 120
+
 # Reports
 EXCERPT_CHARS = 80
 ROWS_PER_TABLE = 60

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate
 
 from selectolax.lexbor import LexborNode
 
@@ -51,6 +52,7 @@ class Reading:
         # By element: where its texts start and end in `texts`.
         self._spans: dict[int, tuple[int, int]] = {}
         self._walk()
+        self._masked_before = [0, *accumulate(bool(text.around.region) for text in self.texts)]
         self._outside: dict[str, list[Text]] = defaultdict(list)
         for text in self.texts:
             if not text.around.region:
@@ -58,6 +60,10 @@ class Reading:
 
     def texts_in(self, element: LexborNode) -> list[Text]:
         return self.texts[slice(*self._spans.get(element.mem_id, (0, 0)))]
+
+    def holds_a_region(self, element: LexborNode) -> bool:
+        start, end = self._spans.get(element.mem_id, (0, 0))
+        return self._masked_before[end] > self._masked_before[start]
 
     def outside_regions(self, words: str) -> list[Text]:
         """The texts that read just so."""

@@ -132,7 +132,8 @@ def _index_of(reading: Reading, coverage: Coverage) -> _Index:
         index.add(reading.dom.values.get(hit.element.mem_id, ""), hit.selector, is_whole=True)
     for hit in coverage.hits:
         for name in set(hit.rule.attributes) - {"href", "src", "srcset", "style"}:
-            index.add(hit.element.attrs.get(name) or "", hit.selector, is_whole=True)
+            # An attribute that holds a user's title on one page holds "New issue" on the next.
+            index.add(hit.element.attrs.get(name) or "", hit.selector, is_whole=False)
     for value, jsonpath in coverage.json_texts:
         index.add(_TAG.sub(" ", value).strip(), jsonpath, is_whole=True)
     return index
@@ -162,8 +163,10 @@ def _judge(sighting: Sighting, origin: _Origin, reading: Reading) -> Finding | N
     elif is_address or not is_read:
         return None
     else:
-        in_menu = all(text.around.in_control or text.around.in_navigation for text in same)
-        is_note = origin.strength is _Strength.WORD or (bool(same) and in_menu)
+        in_menu = bool(same) and all(t.around.in_control or t.around.in_navigation for t in same)
+        if origin.strength is _Strength.WORD and (in_menu or not same):
+            return None
+        is_note = origin.strength is _Strength.WORD or in_menu
     how = "may repeat" if is_note and origin.strength < _Strength.SENTENCE else "repeats"
     what = "slug" if is_note and origin.strength is _Strength.SENTENCE else channel_of(sighting)
     return Finding(

@@ -18,6 +18,7 @@ from maskproxy.inference.model import ModelJudge
 from maskproxy.inference.outline import Outline
 from maskproxy.inference.structural import judge_structurally
 from maskproxy.masking.refusal import RefusedError
+from maskproxy.quarantine.errors import ModelError
 from maskproxy.quarantine.process import open_model
 from maskproxy.rules.plan import Mask, Plan, Unlabelled
 from maskproxy.settings import Settings
@@ -63,6 +64,10 @@ def judge(pages: list[Outline], settings: Settings) -> list[Mask]:
 async def _ask_model(pages: list[Outline], settings: Settings) -> list[Mask]:
     masks: list[Mask] = []
     async with open_model(settings) as model:
+        try:
+            await model.ready()  # loading must not use up the time that a verdict is given
+        except ModelError:
+            raise ModelFailedError from None
         judging = ModelJudge(model.complete)
         for page in pages:
             judgement = await judging.judge("", page)

@@ -5,9 +5,10 @@ from typing import Annotated
 
 import typer
 
+from maskproxy.cli.drafts import warn
 from maskproxy.cli.options import WRONG_CALL, Rules, StateDir, fail
 from maskproxy.cli.page_options import UpstreamCa
-from maskproxy.rules.plan import Unlabelled
+from maskproxy.rules.plan import Source, Unlabelled
 from maskproxy.settings import default_state_dir, variable_for
 
 
@@ -33,15 +34,20 @@ def mask(
     from maskproxy.masking.refusal import RefusedError
     from maskproxy.rules.files import RuleError
     from maskproxy.rules.given import read_given
+    from maskproxy.rules.patterns import authority
     from maskproxy.state import State, StateError
 
     try:
         given = read_given(rules or []).values()
         secret = State(state_dir or default_state_dir()).secrets().secret.encode()
         document = load(file_or_url, url, Fetcher(upstream_ca) if is_address(file_or_url) else None)
-        masked = asyncio.run(mask_document(document, plan_for(document, given, unlabelled), secret))
+        plan = plan_for(document, given, unlabelled)
+        masked = asyncio.run(mask_document(document, plan, secret))
     except (RuleError, StateError, DocumentError, FetchError) as error:
         fail(error, WRONG_CALL)
     except RefusedError as refused:
         fail(refused.cause.sentence)
+    by_host = given and not any(file.fingerprint for file in given)
+    if by_host and document.url and plan.covered_by is not Source.DECLARED:
+        warn(f"no file of --rules names {authority(document.url)}, so none was applied")
     sys.stdout.buffer.write(masked.body)

@@ -82,6 +82,8 @@ def parse_data(data: bytes, name: str) -> Parsed:
     text = "\n".join(re.split(r"\r\n?|\n", html_to_unicode(None, data)[1]))
     if not text.strip():
         raise RuleError(f"{name}: the file is empty")
+    if text.lstrip().startswith("```"):
+        raise RuleError(f"{name}: remove the lines of ``` round it, which are Markdown's")
     is_json = name.lower().endswith(".json") or text.lstrip().startswith("{")
     try:
         document = json.loads(text, object_pairs_hook=_unique) if is_json else tomllib.loads(text)
@@ -123,7 +125,7 @@ def json_cause(error: json.JSONDecodeError) -> str:
     before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
     if rest.startswith(("//", "/*", "#")):
         return "JSON can't hold comments"
-    if before.endswith(",") and rest.startswith(("]", "}")):
+    if re.match(r",?\s*[\]}]", rest) and (before + rest[:1]).rstrip("]}").endswith(","):
         return "JSON allows no comma before a closing bracket"
     if rest.startswith(("'", *_CURLY)):
         return "JSON needs straight double quotes"
@@ -163,6 +165,8 @@ def _cause(error: Mapping[str, Any]) -> str:
         case "extra_forbidden":
             close = difflib.get_close_matches(key.lower(), set(_KEYS) - {key}, n=1)
             return f"unknown key {key!r}" + "".join(f"; did you mean {each!r}?" for each in close)
+        case "literal_error" if key == "version":
+            return "version must be the number 1, without quotes"
         case "tuple_type" if key in ("mask", "mask_json"):
             return f"{key} must be a list of rules: in TOML, write [[{key}]] above each"
         case kind if kind in _CAUSES:

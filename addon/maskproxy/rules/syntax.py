@@ -19,6 +19,7 @@ _TRAPS = {
     r"\|(?!=)": "has a namespace; use the local name",
     r"#-?\d": 'has an id that starts with a digit; write [id="..."]',
     r"=\s*[^\s\]]+\s+s\s*\]": "uses the s flag, which Chromium lacks; leave it out",
+    r"[\0-\b\v\x0e-\x1f\x7f\u2060\ufeff]": "holds an invisible character",
     r"!=": 'uses !=; write :not([name="value"])',
     r"[\u00a0\u200b\u2018\u2019\u201c\u201d]": "holds a curly quote or an odd space",
 }

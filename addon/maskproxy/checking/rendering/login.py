@@ -62,7 +62,9 @@ def read_login(path: Path, urls: Sequence[str]) -> dict[str, Any]:
         raise CheckError(f"{path}: {error.strerror}") from None
     if len(data) > limits.LOGIN_BYTES:
         raise CheckError(f"{path}: larger than {limits.LOGIN_BYTES // MB} MB")
-    login = _parse(html_to_unicode(None, data)[1], path)
+    if not (text := html_to_unicode(None, data)[1]).strip():
+        raise CheckError(f"{path}: the file is empty; {_HOW}")
+    login = _parse(text, path)
     cookies = [cookie for cookie in login.cookies if any(map(cookie.is_for, urls))]
     has_storage = not {each.origin for each in login.origins}.isdisjoint(map(origin_of, urls))
     if not has_storage and all(cookie.has_expired() for cookie in cookies):
