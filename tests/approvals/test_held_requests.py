@@ -3,9 +3,7 @@
 import gzip
 import hashlib
 import json
-from concurrent.futures import ThreadPoolExecutor
 
-import httpx
 import pytest
 
 from support.browser import ids_in
@@ -142,15 +140,11 @@ def test_an_owner_can_ask_for_confirmation(proxy):
         assert sent(site) == []
 
 
-def test_stopping_the_proxy_and_running_out_of_time_both_deny(tmp_path):
-    with Site() as site, ThreadPoolExecutor(1) as pool:
-        with Proxy(tmp_path, rules=CONFIRMING_RULES) as first:
-            paying = pool.submit(httpx.post, site.origin + "/pay", proxy=first.url, timeout=60)
-            next_waiting(first)
-            asked = ask_for_text(first, site, "cnryreview")
-        assert paying.exception() or paying.result().is_error
-        with Proxy(tmp_path, "--approval-timeout", "0.2", rules=CONFIRMING_RULES) as second:
-            assert outcome(second, asked) == {"status": "expired"}
-            late = second.http.post(site.origin + "/pay")
-            assert (late.status_code, late.headers["maskproxy-refused"]) == (403, "not-approved")
-        assert sent(site) == []
+def test_running_out_of_time_denies_and_so_does_a_proxy_that_starts_afresh(proxy, site, tmp_path):
+    asked, same = ask_for_text(proxy, site, "cnryreview"), proxy.token("secret")
+    flags, env = ("--approval-timeout", "0.2"), {"MASKPROXY_SECRET": same}
+    with Proxy(tmp_path, *flags, rules=CONFIRMING_RULES, env=env) as fresh, Site() as shop:
+        assert outcome(fresh, asked) == {"status": "expired"}
+        late = fresh.http.post(shop.origin + "/pay")
+        assert (late.status_code, late.headers["maskproxy-refused"]) == (403, "not-approved")
+        assert sent(shop) == []

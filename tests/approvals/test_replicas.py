@@ -77,7 +77,8 @@ async def together(*calls):
 
 def test_one_replica_opens_another_decides_and_a_third_is_waiting(replica, run):
     opened = run(replica().open("a", subject(gives=Gives.TEXT)))
-    assert [ticket.id for ticket, _ in run(replica().waiting())] == [opened]
+    [(ticket, draft)] = run(replica().waiting())
+    assert (ticket.id, run(replica().show(ticket, draft)).title) == (opened, "Do it?")
     verdict, _ = run(
         together(
             replica().outcome("a", opened, 60),
@@ -86,7 +87,7 @@ def test_one_replica_opens_another_decides_and_a_third_is_waiting(replica, run):
     )
     assert (verdict.status, verdict.value) == (Status.APPROVED, "Blue")
     assert run(replica().waiting()) == []
-    assert run(replica().subject(opened)) is None
+    assert run(replica().show(ticket, draft)) is None
 
 
 def test_of_decisions_at_once_exactly_one_stands(replica, run, tmp_path):
@@ -245,6 +246,23 @@ def test_the_agent_is_answered_before_the_model_is(replica, run, reply, proposed
     else:
         run(approvals.decide(answer.approval, BY, approve=True))
         assert run(approvals.outcome("a", answer.approval)).value == proposed
+
+
+def test_a_proposal_that_came_after_the_listing_is_not_released_unseen(replica, run):
+    approvals, may_reply = replica(), asyncio.Event()
+
+    async def propose(*_):
+        await may_reply.wait()
+        return Untrusted("Blue")
+
+    asked = run(ask_operator(approvals, propose, "a", "What colour?", [REGION])).approval
+    run(approvals.show(*run(approvals.waiting())[0]))
+    may_reply.set()
+    [drafted] = run(approvals.waiting(60))
+    with pytest.raises(BadAnswerError, match="list again"):
+        run(replica().decide(asked, BY, approve=True))
+    run(approvals.show(*drafted))
+    assert run(replica().decide(asked, BY, approve=True)) is Status.APPROVED
 
 
 def test_a_model_that_is_loading_proposes_when_it_is_ready(replica, run):

@@ -1,7 +1,6 @@
 """A run that uses every ability, and then a search of all that it wrote to disk."""
 
 import json
-from collections import Counter
 
 import pytest
 
@@ -18,7 +17,7 @@ PAGE = """<title>cnrytitle</title>
 <input type=password name=pin value=cnrypassword><button>Pay</button></form>
 <script>document.body.insertAdjacentHTML("beforeend", `<p class=review id=late>cnry${{"late"}}`)
 </script>"""
-COMMENTS = "<ol class=comments>" + "<li class=comment><p class=comment-body>cnrycomment" * 3
+COMMENTS = "<!doctype html><ol>" + "<li class=comment><p class=comment-body>cnrycomment" * 3
 
 
 def browse(proxy, page, site, other):
@@ -52,18 +51,21 @@ def browse(proxy, page, site, other):
 
     broken = site.serve("cnrybroken", headers={"Content-Encoding": "gzip"})
     proxy.get(broken.replace("//", "//cnryuser:cnrypass@") + "?cnryrefused")
+    page.goto(url)
+    page.click("button", no_wait_after=True)
+    next_waiting(proxy)  # and it is still held when the proxy stops
     return review, late
 
 
 @pytest.fixture(scope="module")
 def run(browser, tmp_path_factory):
-    with (
-        Site() as site,
-        Site("127.0.0.3") as other,
-        Proxy(tmp_path_factory.mktemp("run"), rules=CONFIRMING_RULES, embedded_model=True) as proxy,
-        context_through(browser, proxy) as context,
-    ):
-        ids = browse(proxy, context.new_page(), site, other)
+    with Site() as site, Site("127.0.0.3") as other:
+        folder = tmp_path_factory.mktemp("run")
+        with Proxy(folder, rules=CONFIRMING_RULES, embedded_model=True) as proxy:
+            context = context_through(browser, proxy)
+            ids = browse(proxy, context.new_page(), site, other)
+        context.close()
+        assert len(site.requests_to("/pay")) == 1
     lines = (proxy.state / "audit/default.jsonl").read_text().splitlines()
     return proxy, site.origin, ids, [json.loads(line) for line in lines]
 
@@ -106,5 +108,5 @@ def test_the_log_tells_what_happened_and_who_decided(run):
         ("request", "approved", None),
         ("link", "approved", None),
     ]
-    asked = Counter(event["approval"] for event in found(event="approval"))
-    assert asked == Counter(event["approval"] for event in decisions)
+    asked = [event["approval"] for event in found(event="approval")]
+    assert asked[:-1] == [event["approval"] for event in decisions]

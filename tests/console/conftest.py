@@ -6,7 +6,10 @@ from support.proxy import Proxy
 
 @pytest.fixture(scope="session")
 def operated_proxy(tmp_path_factory, ca):
-    folder, flags = tmp_path_factory.mktemp("proxy"), ("--console-host", "Mask.example")
+    folder, flags = (
+        tmp_path_factory.mktemp("proxy"),
+        ("--console-host", "https://Mask.example:8443/"),
+    )
     with Proxy(folder, *flags, rules=CONFIRMING_RULES, ca=ca, embedded_model=True) as started:
         yield started
 

@@ -156,7 +156,9 @@ def test_a_regions_text_is_fetched_only_on_request(proxy, site, console):
 def test_exported_rules_load_as_a_rule_file(proxy, console, tmp_path):
     comment = "<li class=comment><b class=author>Al</b><p class=comment-body>Some words here.</li>"
     with Site("127.0.0.3") as undeclared:
-        proxy.get(undeclared.serve(f"<h1>News</h1><ol class=comments>{comment * 3}</ol>"))
+        proxy.get(
+            undeclared.serve(f"<!doctype html><h1>News</h1><ol class=comments>{comment * 3}</ol>")
+        )
     host = undeclared.origin.removeprefix("http://")
     press(console, "link", "Inferred rules")
     with console.expect_download() as download:

@@ -101,7 +101,7 @@ async def _listing(
     listed = [
         _described(ticket, subject, draft)
         for ticket, draft in found[: limits.LISTED]
-        if (subject := await services.approvals.subject(ticket.id))
+        if (subject := await services.approvals.show(ticket, draft))
     ]
     response = private_json({"approvals": listed, "waiting": len(found)})
     response.headers["etag"] = tag

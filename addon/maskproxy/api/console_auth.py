@@ -35,8 +35,8 @@ def bearer_of(request: Request) -> str:
 
 async def own_host(request: Request) -> None:
     """Refuses a name that its owner could have pointed at this machine."""
-    host = re.sub(r":\d*$", "", request.headers.get("host", "").lower()).strip("[]")
-    named = {each.lower() for each in services_of(request).settings.console_host}
+    host = _name_in(request.headers.get("host", ""))
+    named = {_name_in(each) for each in services_of(request).settings.console_host}
     if host != "localhost" and host not in named and not _is_address(host):
         raise HTTPException(403, "Open the console by IP address, or name its host: --console-host")
 
@@ -65,6 +65,10 @@ async def _operator(request: Request) -> Decider:
     await own_page(request)
     name = unquote(request.headers.get(NAME_HEADER, ""))[:_NAME_CHARS]
     return Decider(via="token", name=name, address=address)
+
+
+def _name_in(address: str) -> str:
+    return re.sub(r"^https?://|(:\d+)?/?$", "", address.strip().lower()).strip("[]")
 
 
 def _is_address(host: str) -> bool:

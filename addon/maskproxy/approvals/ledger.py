@@ -16,6 +16,7 @@ from maskproxy.store.base import Store
 _TICKETS = "approvals"
 _SUBJECTS = "approval-subjects"
 _DRAFTS = "approval-drafts"
+_UNSEEN = "approval-unseen-drafts"
 _VERDICTS = "approval-verdicts"
 _SLOTS = "approval-slots/"
 # A ticket outlasts its deadline, so that whoever notices the time-out can still record it.
@@ -32,6 +33,9 @@ class Ledger:
         holders = dict(holder.decode().split() for holder in slots.values())
         return holders.get(digest)
 
+    async def has_room(self, client: str) -> bool:
+        return len(await self._store.all(_SLOTS + client)) < limits.WAITING_PER_CLIENT
+
     async def take_slot(self, client: str, digest: str, approval_id: str, seconds: float) -> str:
         """Places are taken one by one, since a count would let concurrent callers past the cap."""
         taken, holder = await self._store.all(_SLOTS + client), f"{digest} {approval_id}".encode()
@@ -46,6 +50,15 @@ class Ledger:
 
     async def put_draft(self, ticket: Ticket, draft: Draft) -> None:
         await self._store.add(_DRAFTS, ticket.id, draft.packed(), _life(ticket))
+
+    async def note_listed(self, ticket: Ticket, *, with_draft: bool) -> None:
+        if with_draft:
+            await self._store.delete(_UNSEEN, ticket.id)
+        else:
+            await self._store.put(_UNSEEN, ticket.id, b"1", _life(ticket))
+
+    async def was_listed_without_draft(self, ticket: Ticket) -> bool:
+        return await self._store.get(_UNSEEN, ticket.id) is not None
 
     async def settle(self, ticket: Ticket, verdict: Verdict) -> bool:
         """False if it already has a verdict."""

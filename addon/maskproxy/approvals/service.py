@@ -10,16 +10,17 @@ from collections.abc import Awaitable, Callable, Coroutine
 from typing import Any
 
 from maskproxy.approvals import limits
+from maskproxy.approvals.answers import releasable
 from maskproxy.approvals.errors import (
     AlreadyDecidedError,
     BadAnswerError,
     CannotAskError,
     TooLargeToShowError,
+    TooManyWaitingError,
     UnknownApprovalError,
 )
 from maskproxy.approvals.ledger import Ledger
 from maskproxy.approvals.model import Decider, Draft, Gives, Status, Subject, Ticket, Verdict
-from maskproxy.approvals.visible import visible
 from maskproxy.audit import events
 from maskproxy.audit.trail import Audit
 from maskproxy.masking.region import derive_key
@@ -39,7 +40,7 @@ _RECHECK_SECONDS = 1.0
 
 
 class Approvals:
-    """Apart from `open` and `withdraw`, methods raise StoreError while the store is down."""
+    """While the store is down, asking raises CannotAskError, and the rest raises StoreError."""
 
     def __init__(self, store: Store, audit: Audit, secret: bytes, seconds: float) -> None:
         """`seconds`: how long the operator has."""
@@ -80,6 +81,14 @@ class Approvals:
         self._start(self._attend(ticket, draft))
         return ticket.id
 
+    async def check_room(self, client: str) -> None:
+        """Raises CannotAskError as `open` would, before a costly subject is made."""
+        try:
+            if not await self._ledger.has_room(client):
+                raise TooManyWaitingError
+        except StoreError:
+            raise CannotAskError from None
+
     async def outcome(self, client: str, approval_id: str, wait: float = 0) -> Verdict:
         """Waits while it is pending, for at most `wait` seconds. Raises UnknownApprovalError."""
         expected = self._id(client, approval_id[:_NONCE_CHARS]) if approval_id.isascii() else ""
@@ -113,8 +122,11 @@ class Approvals:
         drafts = await self._drafts(tickets, wait)
         return [(ticket, drafts.get(ticket.id)) for ticket in tickets]
 
-    async def subject(self, approval_id: str) -> Subject | None:
-        return await self._ledger.subject(approval_id)
+    async def show(self, ticket: Ticket, draft: Draft | None) -> Subject | None:
+        """Its subject, which the operator is about to see with this draft."""
+        if ticket.gives is Gives.TEXT:
+            await self._ledger.note_listed(ticket, with_draft=draft is not None)
+        return await self._ledger.subject(ticket.id)
 
     async def decide(
         self, approval_id: str, by: Decider, *, approve: bool, text: str | None = None
@@ -197,9 +209,11 @@ class Approvals:
     ) -> tuple[Verdict, bool | None]:
         """The verdict, and whether its text differs from the proposal."""
         if subject.gives is Gives.TEXT:
+            if text is None and await self._ledger.was_listed_without_draft(ticket):
+                raise BadAnswerError("You were shown no proposed answer: list again, or write one")
             wait = limits.DRAFT_WAIT_SECONDS if text is None else 0
             proposed = (await self._drafts([ticket], wait)).get(ticket.id, Draft()).text
-            answer = _checked(proposed if text is None else text)
+            answer = releasable(proposed if text is None else text)
             return Verdict(status=Status.APPROVED, value=answer), answer != proposed
         if text is not None:
             raise BadAnswerError(f"A {subject.kind} can't be edited: approve it as it is, or deny")
@@ -257,18 +271,6 @@ class Approvals:
 
 def _about(ticket: Ticket) -> dict[str, Any]:
     return ticket.model_dump(include={"client", "origin", "ids", "kind"})
-
-
-def _checked(text: str | None) -> str:
-    if text is None:
-        raise BadAnswerError("There is no proposed answer: write one as `value`, or deny")
-    # What was pasted from a page may carry characters that the operator never saw.
-    answer = visible(text)
-    if not answer.strip():
-        raise BadAnswerError("The answer is blank: write one, or deny")
-    if len(answer) > limits.ANSWER_CHARS:
-        raise BadAnswerError(f"An answer may be at most {limits.ANSWER_CHARS} characters")
-    return answer
 
 
 async def _until(changed: asyncio.Event, seconds: float) -> None:

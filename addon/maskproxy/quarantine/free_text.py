@@ -40,8 +40,9 @@ async def ask_operator(
             else:
                 return _draft(text)
 
-    subject = await asyncio.to_thread(_subject, question, regions)
     try:
+        await approvals.check_room(client)
+        subject = await asyncio.to_thread(_subject, question, regions)
         return Answer.pending(await approvals.open(client, subject, draft=draft, join=True))
     except CannotAskError as error:
         return Answer.refusal(error)

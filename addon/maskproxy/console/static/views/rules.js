@@ -20,6 +20,24 @@ function save({ host, file }) {
   URL.revokeObjectURL(href);
 }
 
+/**
+ * The proxy reads every site's file for this, so with many sites it is asked less often.
+ * @param {() => Promise<Site[]>} load
+ */
+function sparingly(load) {
+  /** @type {Site[]} */
+  let sites = [];
+  let due = 0;
+  return async () => {
+    const start = performance.now();
+    if (start >= due) {
+      sites = await load();
+      due = start + 20 * (performance.now() - start);
+    }
+    return sites;
+  };
+}
+
 /** @returns {import("../main.js").View} */
 export function rules() {
   return {
@@ -38,7 +56,7 @@ export function rules() {
           return exporting;
         },
       },
-      load: async () => (await get("/v1/inferred")).sites,
+      load: sparingly(async () => (await get("/v1/inferred")).sites),
       keyOf: (site) => site.file,
       empty: "No rules have been inferred yet.",
     }),
