@@ -4,10 +4,12 @@ from dataclasses import dataclass, field
 
 from maskproxy.approvals.service import Approvals
 from maskproxy.audit.trail import Audit
+from maskproxy.egress.clients import Clients, read_clients
+from maskproxy.egress.metrics import CountedAudit, Metrics
 from maskproxy.inference.store import InferredRules
 from maskproxy.quarantine.process import ModelProcess
-from maskproxy.rules.catalog import Catalog, bundled_rules
-from maskproxy.rules.watch import RuleFiles
+from maskproxy.rules.book import Rulebook
+from maskproxy.rules.catalog import Catalog
 from maskproxy.settings import Settings
 from maskproxy.state import Secrets, State
 from maskproxy.store.base import Store
@@ -21,8 +23,9 @@ class Services:
     settings: Settings
     state: State
     secrets: Secrets
-    rule_files: RuleFiles
-    catalog: Catalog
+    clients: Clients
+    rules: Rulebook
+    metrics: Metrics
     vault: Vault
     store: Store
     inferred: InferredRules
@@ -32,6 +35,11 @@ class Services:
     model: ModelProcess
     # The port that the API got, once it listens.
     api_port: int | None = field(default=None, init=False)
+    is_draining: bool = field(default=False, init=False)
+
+    @property
+    def catalog(self) -> Catalog:
+        return self.rules["default"]
 
     @property
     def secret(self) -> bytes:
@@ -41,16 +49,17 @@ class Services:
 def open_services(settings: Settings) -> Services:
     """Raises RuleError or StateError, whose message is for the operator."""
     state = State(settings.state_dir)
-    rule_files = RuleFiles(settings.rules)
-    catalog = Catalog(rule_files.files.values(), bundled_rules(), settings.unlabelled)
     secrets, store = state.secrets(), MemoryStore()
-    audit = Audit(state.folder, store)
+    clients, metrics = read_clients(settings.clients, secrets), Metrics()
+    own_rules = {name: client.rules for name, client in clients.listed.items()}
+    audit = CountedAudit(state.folder, store, metrics)
     return Services(
         settings,
         state,
         secrets,
-        rule_files,
-        catalog,
+        clients,
+        Rulebook(settings.rules, own_rules, settings.unlabelled),
+        metrics,
         MemoryVault(),
         store,
         InferredRules(state.folder),

@@ -1,10 +1,13 @@
 """The options of `maskproxy run`. Flags, variables and mitmdump options are all made from here."""
 
+import contextlib
 import os
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator
 
+from maskproxy.rules.patterns import Host
 from maskproxy.rules.plan import Unlabelled
 
 
@@ -19,6 +22,7 @@ def variable_for(option: str) -> str:
 class Settings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", protected_namespaces=())
 
+    config: Path | None = Field(None, description="TOML file that holds any of these options.")
     listen_host: str = Field("127.0.0.1", description="Address of the proxy and its API.")
     listen_port: int = Field(8080, ge=0, le=65535, description="Port of the proxy.")
     api_port: int = Field(8081, ge=0, le=65535, description="Port of the API.")
@@ -49,11 +53,43 @@ class Settings(BaseModel):
     console_host: list[str] = Field(
         [], description="A DNS name under which the console is opened. Repeatable."
     )
+    vault_url: str | None = Field(
+        None, repr=False, description="Redis or Valkey for replicas to share. By default, memory."
+    )
+    clients: Path | None = Field(
+        None, description="TOML file of clients, with their credentials, rules and quotas."
+    )
+    allow_destination: list[Host] = Field(
+        [], description="A private host that clients may reach. Repeatable."
+    )
+    upstream_proxy: str | None = Field(
+        None, repr=False, description="Reach sites through http://[USER:PASSWORD@]HOST:PORT."
+    )
+    ca: Path | None = Field(
+        None, description="PEM file with your own CA's key and certificate, to sign with."
+    )
+    api_cert: Path | None = Field(
+        None, description="PEM file with a key and certificate, for the API to serve TLS."
+    )
+
+    @field_validator("vault_url", "upstream_proxy")
+    @classmethod
+    def _is_an_address(cls, value: str | None, info: ValidationInfo) -> str | None:
+        schemes = ("redis", "rediss") if info.field_name == "vault_url" else ("http", "https")
+        with contextlib.suppress(ValueError):  # its message could quote the password
+            parts = urlsplit(value or "")
+            if not value or (parts.scheme in schemes and parts.hostname and parts.port != 0):
+                return value
+        raise ValueError(
+            f"write it as {schemes[0]}://HOST:PORT or {schemes[1]}://HOST:PORT, "
+            "with any USER:PASSWORD@ percent-encoded"
+        )
 
     @field_validator("model_api_base", "model_dir", "screen_results")
     @classmethod
     def _suits_the_model(cls, value: object, info: ValidationInfo) -> object:
         is_hosted = bool(info.data.get("model"))
-        if value and is_hosted == (info.field_name == "model_dir"):
+        # In a settings file it may go with a flag.
+        if value and info.context != "part" and is_hosted == (info.field_name == "model_dir"):
             raise ValueError("it can't be used with --model" if is_hosted else "it needs --model")
         return value

@@ -6,8 +6,7 @@ from typing import Annotated
 
 from fastapi import Depends, HTTPException, Request
 
-from maskproxy.state import Secrets
-from maskproxy.vault.base import DEFAULT_CLIENT
+from maskproxy.services import Services
 
 
 class Role(Enum):
@@ -15,28 +14,25 @@ class Role(Enum):
     OPERATOR = "operator"
 
 
-def role_of(authorization: str | None, secrets: Secrets) -> Role | None:
-    scheme, _, token = (authorization or "").partition(" ")
-    if scheme.lower() != "bearer":
-        return None
-    tokens = {Role.AGENT: secrets.agent_token, Role.OPERATOR: secrets.operator_token}
-    for role, expected in tokens.items():
-        if hmac.compare_digest(token.strip().encode(), expected.encode()):
-            return role
-    return None
-
-
-def require(request: Request, role: Role) -> None:
-    caller = role_of(request.headers.get("authorization"), request.app.state.secrets)
-    if caller is None:
+def require(request: Request, role: Role) -> str:
+    """Gives the client's name, if the caller is an agent."""
+    services: Services = request.app.state.services
+    scheme, _, token = request.headers.get("authorization", "").partition(" ")
+    token = token.strip() if scheme.lower() == "bearer" else ""
+    is_operator = hmac.compare_digest(token.encode(), services.secrets.operator_token.encode())
+    client = services.clients.with_token(token)
+    if not is_operator and client is None:
         raise HTTPException(401, "Send Authorization: Bearer TOKEN", {"WWW-Authenticate": "Bearer"})
-    if caller is not role:
+    if is_operator != (role is Role.OPERATOR):
         raise HTTPException(403, f"This route takes the {role.value}'s token")
+    return client or ""
 
 
 async def _agent_client(request: Request) -> str:
-    require(request, Role.AGENT)
-    return DEFAULT_CLIENT
+    client = require(request, Role.AGENT)
+    if not request.app.state.api_rates.take(client):
+        raise HTTPException(429, "This client's quota of calls is used up", {"Retry-After": "1"})
+    return client
 
 
 # A route's parameter of this type admits only an agent, and holds its client's name.

@@ -3,10 +3,14 @@
 import asyncio
 import contextlib
 import socket
+import ssl
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from pathlib import Path
 
 import uvicorn
+from fastapi import FastAPI
 
+from maskproxy import limits
 from maskproxy.api.app import create_app
 from maskproxy.quarantine.process import running
 from maskproxy.quarantine.service import Quarantine
@@ -29,15 +33,35 @@ async def serve_api(
     async with running(services.model):
         quarantine = Quarantine(services.vault, services.model, services.approvals, services.audit)
         app = create_app(services, quarantine, can_mask)
-        config = uvicorn.Config(
-            app, log_config=None, log_level="warning", access_log=False, ws="none", lifespan="off"
-        )
-        serving = asyncio.create_task(_Server(config).serve([listener]))
+        server = _Server(_configured(app, settings.api_cert))
+        serving = asyncio.create_task(server.serve([listener]))
         try:
             yield
+            # It has drained, and the calls under way get a moment to end too.
+            server.should_exit = True
+            await asyncio.wait([serving], timeout=limits.API_DRAIN_SECONDS)
         finally:
             serving.cancel()
             listener.close()
+
+
+def _configured(app: FastAPI, certificate: Path | None) -> uvicorn.Config:
+    config = uvicorn.Config(
+        app,
+        log_config=None,
+        log_level="warning",
+        access_log=False,
+        ws="none",
+        lifespan="off",
+        ssl_certfile=certificate and certificate.expanduser(),
+    )
+    try:
+        config.load()
+    except OSError as error:
+        is_pem_fault = isinstance(error, ssl.SSLError)
+        cause = "it must hold a key and its certificate, as PEM" if is_pem_fault else error.strerror
+        raise OSError(f"{certificate}: {cause}") from None
+    return config
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -5,21 +5,23 @@ import logging
 from typing import Annotated, Any
 
 import typer
-from pydantic import ValidationError
 
 from maskproxy.cli.options import WRONG_CALL, fail
 from maskproxy.settings import Settings, variable_for
 
 
-def run(**flags: Any) -> None:
+def run(context: typer.Context, **flags: Any) -> None:
     """Run the proxy and its API."""
     import asyncio
 
+    from maskproxy.settings_file import SettingsError, load_settings
+
+    sources = {name: context.get_parameter_source(name) for name in flags}
+    given = [name for name, source in sources.items() if source and source.name != "DEFAULT"]
     try:
-        settings = Settings(**flags)
-    except ValidationError as invalid:
-        first = invalid.errors()[0]
-        fail(f"--{str(first['loc'][0]).replace('_', '-')}: {first['msg']}", WRONG_CALL)
+        settings = load_settings({name: flags[name] for name in given})
+    except SettingsError as error:
+        fail(error, WRONG_CALL)
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", datefmt="%H:%M:%S")
     logging.getLogger("maskproxy").setLevel(logging.INFO)
 
@@ -30,13 +32,15 @@ def run(**flags: Any) -> None:
 
 
 def _flags() -> list[inspect.Parameter]:
-    return [
+    context = inspect.Parameter("context", inspect.Parameter.KEYWORD_ONLY, annotation=typer.Context)
+    return [context] + [
         inspect.Parameter(
             name,
             inspect.Parameter.KEYWORD_ONLY,
             default=field.get_default(call_default_factory=True),
             annotation=Annotated[
-                field.annotation, typer.Option(envvar=variable_for(name), help=field.description)
+                list[str] if name == "allow_destination" else field.annotation,
+                typer.Option(envvar=variable_for(name), help=field.description),
             ],
         )
         for name, field in Settings.model_fields.items()

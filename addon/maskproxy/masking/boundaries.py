@@ -1,6 +1,6 @@
 """Decides which masks hold for one tree, and whether they can be relied on."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from maskproxy.masking.element import Element
@@ -36,7 +36,7 @@ def decide(
     covered_by = plan.covered_by
     for engine in plan.engines:
         shown = root.select(engine.fingerprint)
-        if any((parent := each.parent) and parent.tag == "head" for each in shown):
+        if is_in_head(shown):
             in_head.append(engine.name)
         if shown or engine.seen:
             masks += engine.masks
@@ -47,6 +47,10 @@ def decide(
     if source is Source.INFERRED:
         masks += [*(job.plan.inferred or ()), *joined(inferred)]
     return Boundaries(source, tuple(masks), tuple(in_head), inferred)
+
+
+def is_in_head(shown: Iterable[Element]) -> bool:
+    return any((parent := each.parent) and parent.tag == "head" for each in shown)
 
 
 def source_for(job: Job, covered_by: Source | None) -> Source:

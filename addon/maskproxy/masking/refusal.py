@@ -22,6 +22,10 @@ class Cause(Enum):
     UNLABELLED = 403, "No rules declare this site, and the proxy runs with --unlabelled block."
     UNMASKABLE = 403, "This kind of file can't be masked, and no rule's trusted_paths names it."
     SERVICE_WORKER = 403, "A service worker could serve pages that skip masking."
+    UNKNOWN_CLIENT = 407, "The proxy needs a client's name and password."
+    QUOTA = 429, "This client has sent more requests than its quota allows. Try again shortly."
+    PRIVATE_DESTINATION = 403, "The address is not public, and no --allow-destination names it."
+    STORE_DOWN = 503, "The proxy can't reach its shared store. Try again shortly."
     API_PORT = 403, "The proxy never forwards a request to its own API."
     REQUEST_TOO_LARGE = 413, "The request is too large to be checked for placeholders."
     PLACEHOLDER = (

@@ -76,9 +76,11 @@ def _mask_data(job: Job, body: bytes) -> Masked:
     declared = job.content_type if "charset" in job.content_type.lower() else ";charset=utf-8"
     text = html_to_unicode(declared, body)[1]
     if job.reader is Reader.NAVIGATION and (job.foreign_frame or not plan.trusted_path):
-        seen = any(engine.seen and engine.complete for engine in plan.engines)
-        source_for(job, plan.covered_by or (Source.BUNDLED if seen else None))
+        source_for(job, plan.vouched_by)
         return whole.as_page(job, text, Kind.TEXT, is_file=True)
+    if job.reader is Reader.PLAIN and job.format is Format.TEXT and plan.hides_files:
+        source_for(job, plan.vouched_by)
+        return whole.as_text(job, text)
 
     regions = job.new_regions()
     echoes = Repeats.of_values(job.echoes)

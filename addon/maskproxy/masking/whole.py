@@ -32,6 +32,11 @@ def as_fragment(job: Job, text: str) -> Masked:
     return Masked(body, notices.CONTENT_TYPE, Source.MASK_ALL, [region])
 
 
+def as_text(job: Job, text: str) -> Masked:
+    region = job.new_regions().add(Kind.TEXT, "file", text)
+    return Masked(f"{region.placeholder}\n".encode(), "text/plain", Source.MASK_ALL, [region])
+
+
 def _framing_only(header: str) -> str:
     directives = (each.strip() for policy in header.split(",") for each in policy.split(";"))
     return ", ".join(each for each in directives if each.lower().startswith("frame-ancestors"))

@@ -3,26 +3,28 @@
 import asyncio
 import logging
 import os
+import signal
 import sys
 from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager
+from functools import partial
 from pathlib import Path
 from typing import NoReturn
 
 from mitmproxy import addonmanager, ctx, exceptions
-from mitmproxy.addons import proxyserver
 
 from maskproxy import limits
 from maskproxy.console.announce import announce_console
 from maskproxy.masking.job import Format, Job
 from maskproxy.masking.refusal import RefusedError
-from maskproxy.proxy import jobs, layers, options
+from maskproxy.proxy import jobs, layers, listening, options
 from maskproxy.proxy.hooks import Hooks
 from maskproxy.proxy.workers import Workers
 from maskproxy.rules.files import RuleError
 from maskproxy.rules.plan import Plan
 from maskproxy.services import Services, open_services
 from maskproxy.settings import Settings
+from maskproxy.settings_file import SettingsError
 from maskproxy.state import CA_CERTIFICATE, Addresses, StateError
 
 logger = logging.getLogger(__name__)
@@ -50,7 +52,7 @@ class MaskProxy:
 
     def configure(self, updated: set[str]) -> None:
         if self._started is not None:
-            options.check(ctx.options)
+            options.check(ctx.options, self._started[0].settings)
             return
         # Under mitmdump an error here would leave a bare proxy running, so it ends the process.
         try:
@@ -59,22 +61,23 @@ class MaskProxy:
             services = open_services(self._settings or options.read_settings(ctx.options))
             workers = Workers()
             self._started = services, workers
+            workers.measure(services.metrics.workers, services.metrics.waiting)
+            asked_for = _listening_options()
+            options.apply(ctx.options, services.settings, services.state)
             # Unless they are registered, unloading fails half-way and `done` is never called.
             self.addons.append(ctx.master.addons.register(Hooks(services, workers)))
-            asked_for = ctx.options.listen_host, ctx.options.listen_port
-            options.apply(ctx.options, services.settings, services.state)
-            if not self._settings and asked_for != (
-                ctx.options.listen_host,
-                ctx.options.listen_port,
-            ):
+            if not self._settings and asked_for != _listening_options():
                 self._must_listen_again = True
-                _cancel_listening()
-        except (exceptions.OptionsError, RuleError, StateError) as error:
+                listening.cancel_listening()
+        except (exceptions.OptionsError, RuleError, SettingsError, StateError) as error:
             _stop_process(str(error))
 
     def running(self) -> None:
         if self._started is None:
             _stop_process("the addon was not configured")
+        services = self._started[0]
+        drain = partial(setattr, services, "is_draining", True)
+        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, drain)
         self._serving = asyncio.create_task(self._serve(*self._started))
 
     def done(self) -> None:
@@ -94,11 +97,12 @@ class MaskProxy:
         try:
             warm_up = asyncio.create_task(can_mask())
             if self._must_listen_again:
-                await _listen_again()
+                await listening.listen_again()
             async with self._surface(services, can_mask):
                 await warm_up
                 await announce_console(services, _announce(services).api)
                 await _follow_rule_files(services)
+                await listening.drain()
         except OSError as error:
             _stop_process(str(error))
         finally:
@@ -106,21 +110,8 @@ class MaskProxy:
             ctx.master.shutdown()
 
 
-def _cancel_listening() -> None:
-    """mitmdump starts to listen, on every interface, before it loads a script."""
-    for task in asyncio.all_tasks():
-        if task.get_name().startswith("setup_servers"):
-            task.cancel()
-
-
-async def _listen_again() -> None:
-    server = ctx.master.addons.get("proxyserver")
-    for instance in server.servers:
-        if instance.is_running:
-            await instance.stop()
-    server.servers = proxyserver.Servers(server)
-    if not await server.setup_servers():
-        raise OSError("the proxy can't listen: choose another port")
+def _listening_options() -> tuple[object, ...]:
+    return ctx.options.listen_host, ctx.options.listen_port, ctx.options.mode
 
 
 def _announce(services: Services) -> Addresses:
@@ -128,7 +119,7 @@ def _announce(services: Services) -> Addresses:
     host = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
     addresses = Addresses(
         proxy=f"http://{host}:{port}",
-        api=f"http://{host}:{services.api_port}",
+        api=f"http{'s' if services.settings.api_cert else ''}://{host}:{services.api_port}",
         ca_certificate=Path(ctx.options.confdir).expanduser() / CA_CERTIFICATE,
     )
     services.state.record(addresses)
@@ -138,10 +129,10 @@ def _announce(services: Services) -> Addresses:
 
 
 async def _follow_rule_files(services: Services) -> None:
-    while True:
+    while not services.is_draining:
         await asyncio.sleep(limits.RULE_POLL_SECONDS)
-        if await asyncio.to_thread(services.rule_files.poll):
-            services.catalog.replace_operator_rules(services.rule_files.files.values())
+        if await asyncio.to_thread(services.rules.poll):
+            services.rules.refresh()
 
 
 def _stop_process(reason: str) -> NoReturn:

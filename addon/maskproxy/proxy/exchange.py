@@ -28,6 +28,8 @@ class Exchange:
     answered: bool = False
     # A request of the proxy's own, whose response goes to no client.
     is_internal: bool = False
+    # An event stream or a WebSocket.
+    is_endless: bool = False
     # Set if the response's body is to be held and masked.
     format: Format | None = None
     plan: Plan = field(default_factory=Plan)

@@ -158,4 +158,8 @@ def notice(status: int, body: bytes) -> http.Response:
 def refusal(cause: Cause) -> http.Response:
     response = notice(cause.status, notices.refusal_page(cause))
     response.headers[REFUSED] = cause.code
+    if cause is Cause.UNKNOWN_CLIENT:
+        response.headers["proxy-authenticate"] = 'Basic realm="maskproxy", charset="UTF-8"'
+    elif cause.status in (429, 503):
+        response.headers["retry-after"] = "1"
     return response

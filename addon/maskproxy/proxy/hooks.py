@@ -5,12 +5,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from mitmproxy import http
+from mitmproxy.proxy import server_hooks
 
+from maskproxy.egress.quotas import Turns
+from maskproxy.masking.job import Reader
 from maskproxy.masking.refusal import Cause, RefusedError
 from maskproxy.masking.vocabulary import RESERVED_PATH
 from maskproxy.proxy import headers
+from maskproxy.proxy.admission import Admission
 from maskproxy.proxy.confirming import Confirming
-from maskproxy.proxy.destinations import is_this_machine
 from maskproxy.proxy.exchange import EXCHANGES, Exchange, reader_of, url_of
 from maskproxy.proxy.fetch import fetch_declaration
 from maskproxy.proxy.inferring import Inferring
@@ -22,11 +25,14 @@ from maskproxy.proxy.worker import describe
 from maskproxy.proxy.workers import Workers
 from maskproxy.rules.owner import OwnerRules
 from maskproxy.services import Services
+from maskproxy.store.base import StoreError
 from maskproxy.vault.base import DEFAULT_CLIENT
 
 logger = logging.getLogger(__name__)
 
 _FALLBACK = headers.refusal(Cause.INTERNAL)
+# A browser asks without credentials first, and anyone could fill the log with such requests.
+_TOO_COMMON_TO_LOG = (Cause.UNKNOWN_CLIENT, Cause.QUOTA)
 
 
 @contextmanager
@@ -36,6 +42,8 @@ def _refused_unless_done(exchange: Exchange) -> Iterator[None]:
         yield
     except RefusedError as refused:
         exchange.refused = refused.cause
+    except StoreError:
+        exchange.refused = Cause.STORE_DOWN
     except Exception as error:  # noqa: BLE001 - mitmproxy would log its message, page text and all
         logger.error("A hook failed: %s", describe(error))
     else:
@@ -47,28 +55,34 @@ class Hooks:
 
     def __init__(self, services: Services, workers: Workers) -> None:
         self._services = services
+        self._admission = Admission(services)
+        self._turns = Turns(services.clients.listed)
         inferring = Inferring(services, workers)
         self._reserved = Reserved(services, workers, inferring)
         owners = OwnerRules(fetch_declaration)
-        self._responses = Responses(services, inferring, owners)
+        self._responses = Responses(services, workers, inferring, owners)
         self._page_tools = PageTools(services, workers, owners)
         self._confirming = Confirming(services, owners, self._responses.codecs)
         self._round_trips = RoundTrips(services.vault, self._responses.codecs)
 
     async def http_connect(self, flow: http.HTTPFlow) -> None:
-        if flow.response is None and await self._is_for_api(flow.request):
-            self._services.audit.refusal(DEFAULT_CLIENT, url_of(flow.request), Cause.API_PORT)
-            flow.response = headers.refusal(Cause.API_PORT)
+        if flow.response is not None:
+            return
+        flow.response = _FALLBACK.copy()
+        exchange = Exchange("", f"https://{url_of(flow.request)}", Reader.PLAIN)
+        with _refused_unless_done(exchange):
+            await self._admit(flow, exchange)
+        flow.response = self._refusal(exchange) if exchange.refused else None
+
+    async def server_connect(self, data: server_hooks.ServerConnectionHookData) -> None:
+        await self._admission.before_connecting(data.server)
 
     async def requestheaders(self, flow: http.HTTPFlow) -> None:
         request = flow.request
-        exchange = EXCHANGES.get(flow) or Exchange(
-            DEFAULT_CLIENT, url_of(request), reader_of(request)
-        )
+        exchange = EXCHANGES.get(flow) or Exchange("", url_of(request), reader_of(request))
         EXCHANGES[flow] = exchange
         with _refused_unless_done(exchange):
-            if await self._is_for_api(request):
-                raise RefusedError(Cause.API_PORT)
+            await self._admit(flow, exchange)
             if request.port == self._services.api_port:  # in case its name resolves anew
                 request.headers[headers.VIA] = "1"
             if "service-worker" in request.headers or (
@@ -123,9 +137,11 @@ class Hooks:
         flow.response = _FALLBACK.copy()
         if not exchange.refused:
             with _refused_unless_done(exchange):
-                flow.response = await self._responses.finish(flow.request, original, exchange)
+                flow.response = await self._masked(flow.request, original, exchange)
         if exchange.refused:
             flow.response, flow.websocket = self._refusal(exchange), None
+        if self._services.is_draining and flow.request.is_http11 and not flow.websocket:
+            flow.response.headers["connection"] = "close"
 
     async def websocket_message(self, flow: http.HTTPFlow) -> None:
         assert flow.websocket is not None
@@ -149,11 +165,28 @@ class Hooks:
                 "%s: dropped a WebSocket message: %s", exchange.origin, verdict.refused.code
             )
 
-    async def _is_for_api(self, request: http.Request) -> bool:
-        return request.port == self._services.api_port and await is_this_machine(request.host)
+    async def _admit(self, flow: http.HTTPFlow, exchange: Exchange) -> None:
+        if not exchange.is_internal:
+            self._services.metrics.requests.inc()
+            exchange.client = self._admission.client_of(flow) or ""
+            if not exchange.client:
+                raise RefusedError(Cause.UNKNOWN_CLIENT)
+        await self._admission.check(flow.request, exchange.client)
+
+    async def _masked(
+        self, request: http.Request, original: http.Response, exchange: Exchange
+    ) -> http.Response:
+        if exchange.format is None:
+            return await self._responses.finish(request, original, exchange)
+        with self._services.metrics.masking_seconds.time():
+            async with self._turns.of(exchange.client):
+                return await self._responses.finish(request, original, exchange)
 
     def _refusal(self, exchange: Exchange) -> http.Response:
         cause = exchange.refused or Cause.INTERNAL
-        logger.warning("%s: refused: %s", exchange.origin, cause.code)
-        self._services.audit.refusal(exchange.client, exchange.url, cause)
+        if cause in _TOO_COMMON_TO_LOG:
+            self._services.metrics.refusals.labels(cause.code).inc()
+        elif not exchange.is_internal:
+            logger.warning("%s: refused: %s", exchange.origin, cause.code)
+            self._services.audit.refusal(exchange.client or DEFAULT_CLIENT, exchange.url, cause)
         return headers.refusal(cause)

@@ -1,14 +1,17 @@
 """What workers are asked to do: masking, with inference for the pages that need it."""
 
 from selectolax.lexbor import LexborNode
+from w3lib.encoding import html_to_unicode
 
 from maskproxy.inference.live import rebuild
 from maskproxy.inference.outline import Outline, outline
 from maskproxy.inference.structural import judge_structurally
+from maskproxy.masking.boundaries import is_in_head
 from maskproxy.masking.deposits import unscramble
+from maskproxy.masking.html_tree import HtmlTree
 from maskproxy.masking.job import Job, Masked
 from maskproxy.masking.response import mask_response
-from maskproxy.rules.plan import Mask
+from maskproxy.rules.plan import Engine, Mask
 
 
 class _NeedsModelError(Exception):
@@ -35,6 +38,11 @@ def mask_or_outline(job: Job, body: bytes) -> Masked | Outline:
 def mask_as_judged(judged: tuple[Job, tuple[Mask, ...]], body: bytes) -> Masked:
     job, masks = judged
     return mask_response(job, body, lambda _: masks)
+
+
+def engines_in(engines: tuple[Engine, ...], body: bytes) -> tuple[str, ...]:
+    root = HtmlTree(html_to_unicode(None, body)[1], is_document=True).root
+    return tuple(each.name for each in engines if is_in_head(root.select(each.fingerprint)))
 
 
 def outline_live(sender: tuple[bytes, str], body: bytes) -> Outline:

@@ -13,6 +13,7 @@ from maskproxy.proxy import headers
 from maskproxy.proxy.exchange import Exchange
 from maskproxy.rules.owner import OwnerRules
 from maskproxy.services import Services
+from maskproxy.store.base import StoreError
 
 
 class Live:
@@ -42,7 +43,7 @@ class Live:
                 exchange.refused = refused.cause
                 return []
             exchange.refused = None
-            task = asyncio.create_task(self._services.vault.put(exchange.client, regions.all()))
+            task = asyncio.create_task(self._store(regions, exchange))
             self._storing.add(task)
             task.add_done_callback(self._storing.discard)
             return [output] if output else []  # an empty chunk would end the response
@@ -52,7 +53,7 @@ class Live:
     async def mask(self, message: websocket.WebSocketMessage, exchange: Exchange) -> bytes:
         # The socket may outlive a change of the rules.
         owner = self._owners.known(exchange.origin)
-        masks = self._services.catalog.plan(exchange.url, owner).json_masks
+        masks = self._services.rules[exchange.client].plan(exchange.url, owner).json_masks
         masks = masks or exchange.plan.json_masks
         if not masks:
             return message.content
@@ -64,6 +65,12 @@ class Live:
         masked = mask_message(text, masks, regions)
         await self._services.vault.put(exchange.client, regions.all())
         return masked.encode()
+
+    async def _store(self, regions: Regions, exchange: Exchange) -> None:
+        try:
+            await self._services.vault.put(exchange.client, regions.all())
+        except StoreError:
+            exchange.refused = Cause.STORE_DOWN  # which ends the stream
 
     def _regions(self, exchange: Exchange) -> Regions:
         return Regions.served(self._services.secret, exchange.origin)

@@ -1,10 +1,12 @@
 """What to do with a response, by its type. Only a type known to be inert passes unread."""
 
 import re
+from dataclasses import replace
 from enum import Enum, auto
 
 from maskproxy.masking.job import Format, Reader
-from maskproxy.rules.plan import Plan
+from maskproxy.masking.refusal import Cause, RefusedError
+from maskproxy.rules.plan import JsonMask, Plan, Unlabelled
 
 _QUOTED_OR_COMMA = re.compile(r'(?:"(?:\\.|[^"\\])*"?|[^,])+')
 _VALID = re.compile(r"[\w!#$%&'*+.^`|~-]+/[\w!#$%&'*+.^`|~-]+")
@@ -19,6 +21,7 @@ _VIEWED = re.compile(r"(?:image|audio|video)/.*|(?:application|text)/(?:x-)?pdf|
 _INERT_TEXT = re.compile(
     r"text/(?:plain|css|csv|markdown|vtt|calendar|x-component)|.*/(?:x-)?(?:java|ecma)script"
 )
+_PROSE = re.compile(r"text/(?:plain|csv|markdown|vtt|calendar)|message/rfc822")
 _BINARY = re.compile(
     r"font/.*|application/(?:octet-stream|wasm|(?:x-)?(?:g?zip|tar|bzip2|xz|7z-compressed|zstd"
     r"|protobuf|font.*|git-.*|msword|mpegurl)|grpc.*|vnd\..*)|binary/octet-stream"
@@ -51,6 +54,23 @@ def needs_rules(media_type: str, reader: Reader) -> bool:
     if reader is Reader.ASSET:
         return bool(_HTML.fullmatch(media_type) or _XML.fullmatch(media_type))
     return reader is Reader.NAVIGATION or not _is_opaque(media_type)
+
+
+def may_be_a_page(media_type: str, reader: Reader) -> bool:
+    """If so, it shows its own fingerprint."""
+    is_html = _HTML.fullmatch(media_type) or _SNIFFED.fullmatch(media_type)
+    return reader is Reader.ASSET or (reader is not Reader.PAGE and bool(is_html))
+
+
+def plan_for_reader(plan: Plan, media_type: str, reader: Reader) -> Plan:
+    """What curl fetches, the agent reads. With no rules for its JSON, every string is masked."""
+    is_json = any(kind.fullmatch(media_type) for kind in (_JSON, _JSON_LINES))
+    is_data = is_json or media_type == "text/event-stream"
+    if reader is not Reader.PLAIN or not is_data or plan.vouched_by or not plan.hides_files:
+        return plan
+    if plan.unlabelled is Unlabelled.BLOCK:
+        raise RefusedError(Cause.UNLABELLED)
+    return replace(plan, json_masks=(*plan.json_masks, JsonMask("$", "content")))
 
 
 def treatment(
@@ -99,6 +119,8 @@ def _when_fetched(
         return Action.LINES if plan.json_masks else Action.PASS
     if _SNIFFED.fullmatch(media_type):
         return Format.UNKNOWN
+    if reader is Reader.PLAIN and plan.hides_files and _PROSE.fullmatch(media_type):
+        return Format.TEXT
     is_data = bool(_JSON.fullmatch(media_type) or _INERT_TEXT.fullmatch(media_type))
     if plan.json_masks or (has_echoes and is_data):  # a page parses JSON whatever its type
         return Format.JSON

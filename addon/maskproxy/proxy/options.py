@@ -1,17 +1,17 @@
 """mitmproxy's options: ours as `maskproxy_NAME`, and those of its own that would skip the hooks."""
 
 import os
-import ssl
 from collections.abc import Sequence
-from pathlib import Path
 from typing import get_origin
+from urllib.parse import unquote, urlsplit
 
-import certifi
 from mitmproxy import addonmanager, exceptions, optmanager
 from mitmproxy.proxy import mode_specs
-from pydantic import ValidationError
 
+from maskproxy.proxy.admission import is_exposed
+from maskproxy.proxy.trust import folder_with_ca, trusted_cas
 from maskproxy.settings import Settings, variable_for
+from maskproxy.settings_file import load_settings
 from maskproxy.state import State
 
 _PREFIX = "maskproxy_"
@@ -37,11 +37,7 @@ def read_settings(options: optmanager.OptManager) -> Settings:
         for value in (getattr(options, _PREFIX + name), own, from_environment):
             if value not in (None, "", []):
                 given.setdefault(name, value)
-    try:
-        return Settings.model_validate(given)
-    except ValidationError as invalid:
-        first = invalid.errors()[0]
-        raise exceptions.OptionsError(f"{_PREFIX}{first['loc'][0]}: {first['msg']}") from None
+    return load_settings(given, _PREFIX + "{name}")
 
 
 def apply(options: optmanager.OptManager, settings: Settings, state: State) -> None:
@@ -50,16 +46,30 @@ def apply(options: optmanager.OptManager, settings: Settings, state: State) -> N
         "listen_port": settings.listen_port,
         "rawtcp": False,
     }
-    if not options.has_changed("confdir"):
+    if settings.ca:
+        changes["confdir"] = str(folder_with_ca(settings.ca, state))
+    elif not options.has_changed("confdir"):
         changes["confdir"] = str(state.folder)
     if not options.ssl_verify_upstream_trusted_ca:
-        changes["ssl_verify_upstream_trusted_ca"] = str(_trusted_cas(settings, state))
+        changes["ssl_verify_upstream_trusted_ca"] = str(trusted_cas(settings, state))
+    if settings.clients:
+        changes["block_global"] = False
+    if settings.upstream_proxy:
+        upstream = urlsplit(settings.upstream_proxy)
+        credentials, _, address = upstream.netloc.rpartition("@")
+        changes["mode"] = [f"upstream:{upstream.scheme}://{address}"]
+        changes["upstream_auth"] = unquote(credentials) or None
     # mitmdump would print what was restored into a request.
     changes |= {name: 0 for name in ("flow_detail",) if name in options}
     options.update(**changes)
 
 
-def check(options: optmanager.OptManager) -> None:
+def check(options: optmanager.OptManager, settings: Settings) -> None:
+    if is_exposed() and not settings.clients and not getattr(options, "proxyauth", None):
+        raise exceptions.OptionsError(
+            "listening beyond loopback needs credentials, or anyone could use the proxy: "
+            "name a file of them with --clients"
+        )
     for name in (*_SKIP_HOOKS, "rawtcp"):
         if getattr(options, name):
             raise exceptions.OptionsError(f"{name} lets traffic past maskproxy unmasked: unset it")
@@ -67,19 +77,3 @@ def check(options: optmanager.OptManager) -> None:
         mode = mode_specs.ProxyMode.parse(spec)
         if isinstance(mode, mode_specs.ReverseMode) and mode.scheme not in ("http", "https"):
             raise exceptions.OptionsError(f"the mode {spec} lets traffic past maskproxy unmasked")
-
-
-def _trusted_cas(settings: Settings, state: State) -> Path:
-    """mitmproxy alone would trust only certifi's list, and not the system's or SSL_CERT_FILE."""
-    files = [certifi.where(), ssl.get_default_verify_paths().cafile]
-    if settings.upstream_ca:
-        try:
-            ssl.create_default_context(cafile=settings.upstream_ca)
-        except OSError as error:
-            cause = (
-                "no PEM certificate in it" if isinstance(error, ssl.SSLError) else error.strerror
-            )
-            raise exceptions.OptionsError(f"{settings.upstream_ca}: {cause}") from None
-        files.append(str(settings.upstream_ca))
-    texts = (Path(file).read_text("ascii", "ignore") for file in files if file)
-    return state.write("trusted-cas.pem", "\n".join(texts))

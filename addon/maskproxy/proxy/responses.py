@@ -13,12 +13,14 @@ from maskproxy.masking.refusal import Cause, RefusedError
 from maskproxy.masking.region import Regions
 from maskproxy.masking.repeats import Repeats
 from maskproxy.proxy import headers, media
+from maskproxy.proxy.engines import EngineFinder
 from maskproxy.proxy.exchange import Exchange
 from maskproxy.proxy.fetch import fetch_again_whole
 from maskproxy.proxy.inferring import Inferring
 from maskproxy.proxy.live import Live
 from maskproxy.proxy.media import Action
 from maskproxy.proxy.page_tools_headers import shim_grant
+from maskproxy.proxy.workers import Workers
 from maskproxy.rules.owner import OwnerRules
 from maskproxy.rules.patterns import host_matches
 from maskproxy.services import Services
@@ -31,7 +33,10 @@ _FRAMES = ("iframe", "frame", "fencedframe", "object", "embed")
 
 
 class Responses:
-    def __init__(self, services: Services, inferring: Inferring, owners: OwnerRules) -> None:
+    def __init__(
+        self, services: Services, workers: Workers, inferring: Inferring, owners: OwnerRules
+    ) -> None:
+        self._engines = EngineFinder(workers)
         self.live = Live(services, owners)
         self.codecs: LRUCache[str, str] = LRUCache(limits.REMEMBERED_ORIGINS)
         # By client and address: what was restored into the request that redirected there.
@@ -53,8 +58,8 @@ class Responses:
         if request.method == "HEAD" or status in (204, 205, 304) or _is_redirect(response):
             return
         if status == 101 or media.needs_rules(media_type, exchange.reader):
-            owner = await self._owners.get(exchange.origin)
-            exchange.plan = self._services.catalog.plan(exchange.url, owner)
+            await self._plan(request, exchange, media_type)
+        exchange.is_endless = status == 101 or media_type == "text/event-stream"
         if status == 101:
             return
 
@@ -110,8 +115,10 @@ class Responses:
         body, codings = response.raw_content or b"", headers.codings_of(response)
         masked = await self._inferring.mask(job, body, codings)
         await self._services.vault.put(exchange.client, masked.regions)
-        if masked.engines:
-            self._services.catalog.remember_engines(exchange.url, masked.engines)
+        if masked.engines or (
+            is_shown and exchange.format is Format.HTML and response.status_code == 200
+        ):
+            self._services.rules[exchange.client].remember_engines(exchange.url, masked.engines)
         if exchange.reader is Reader.NAVIGATION:
             self.codecs[exchange.origin] = masked.codec
         if masked.regions or exchange.reader is Reader.NAVIGATION:
@@ -125,6 +132,19 @@ class Responses:
         if exchange.reader is Reader.NAVIGATION and headers.is_attachment(result):
             headers.force_download(result, exchange)
         return result
+
+    async def _plan(self, request: http.Request, exchange: Exchange, media_type: str) -> None:
+        owner, catalog = (
+            await self._owners.get(exchange.origin),
+            self._services.rules[exchange.client],
+        )
+        exchange.plan = catalog.plan(exchange.url, owner)
+        if not media.may_be_a_page(media_type, exchange.reader) and not catalog.has_seen(
+            exchange.url
+        ):
+            await self._engines.find(request, exchange, catalog)
+            exchange.plan = catalog.plan(exchange.url, owner)
+        exchange.plan = media.plan_for_reader(exchange.plan, media_type, exchange.reader)
 
     async def _whole(self, request: http.Request) -> http.Response:
         response = await fetch_again_whole(request) if request.method == "GET" else None

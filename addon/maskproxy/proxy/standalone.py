@@ -13,6 +13,7 @@ from mitmproxy.addons import (
     next_layer,
     proxyserver,
     tlsconfig,
+    upstream_auth,
 )
 
 from maskproxy.proxy.addon import MaskProxy, Surface
@@ -30,6 +31,7 @@ async def run_proxy(settings: Settings, surface: Surface) -> None:
         next_layer.NextLayer(),
         tlsconfig.TlsConfig(),
         addon,
+        upstream_auth.UpstreamAuth(),
         errorcheck.ErrorCheck(),
     )
     proxy.addons.invoke_addon_sync(addon, hooks.ConfigureHook(set()))

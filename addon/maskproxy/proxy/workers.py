@@ -12,6 +12,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures.process import BrokenProcessPool
 
 from pebble import ProcessExpired, ProcessPool
+from prometheus_client import Gauge
 
 from maskproxy import limits
 from maskproxy.masking.refusal import Cause, RefusedError
@@ -68,6 +69,10 @@ class Workers:
         finally:
             self._give_back(pool, reusable=reusable)
         return result
+
+    def measure(self, running: Gauge, waiting: Gauge) -> None:
+        running.set_function(lambda: len(self._pools))
+        waiting.set_function(lambda: len(self._waiting))
 
     async def close(self) -> None:
         pools, self._pools, self._idle = self._pools, set(), []

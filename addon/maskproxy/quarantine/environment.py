@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from maskproxy.settings import Settings, variable_for
 
 _PROXY_VARIABLES = {"http_proxy", "https_proxy", "all_proxy"}
-_SECRETS = {variable_for(name) for name in ("agent_token", "operator_token", "secret")}
+_SECRETS = set(map(variable_for, ("agent_token", "operator_token", "secret", "vault_url")))
 _LOOPBACK = "localhost,127.0.0.1,::1"
 
 

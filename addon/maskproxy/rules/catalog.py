@@ -60,6 +60,10 @@ class Catalog:
         origin = origin_of(url)
         self._engines_seen[origin] = self._engines_seen.get(origin, frozenset()).union(names)
 
+    def has_seen(self, url: str) -> bool:
+        """Whether one of the origin's pages has been looked at for fingerprints."""
+        return origin_of(url) in self._engines_seen
+
     def plan(self, url: str, owner: Declaration = Undeclared.ABSENT) -> Plan:
         origin = origin_of(url)
         host = self._for_host(url)

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, BaseModel, ConfigDict
 
 from maskproxy.rules.confirm import ConfirmRule
-from maskproxy.rules.patterns import clean_host, hosts_expression, paths_expression
+from maskproxy.rules.patterns import Host, hosts_expression, paths_expression
 from maskproxy.rules.plan import Mask, joined
 from maskproxy.rules.syntax import check_jsonpath, check_selector
 from maskproxy.rules.tools import ToolRules
@@ -32,7 +32,6 @@ def _check_attribute(name: str) -> str:
     return name.strip().lower()
 
 
-Host = Annotated[str, AfterValidator(clean_host)]
 Label = Annotated[str, AfterValidator(_check_label)]
 PathPattern = Annotated[str, AfterValidator(_check_path)]
 Selector = Annotated[str, AfterValidator(check_selector)]

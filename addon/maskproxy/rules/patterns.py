@@ -4,7 +4,10 @@ import posixpath
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from typing import Annotated
 from urllib.parse import unquote, urlsplit
+
+from pydantic import AfterValidator
 
 from maskproxy.sites import DEFAULT_PORTS
 
@@ -23,6 +26,9 @@ def clean_host(pattern: str) -> str:
     if not name.isascii():
         name = name.encode("idna").decode()
     return f"{name}:{int(parts['port'])}" if parts["port"] else name
+
+
+Host = Annotated[str, AfterValidator(clean_host)]
 
 
 def hosts_expression(patterns: Iterable[str]) -> str:

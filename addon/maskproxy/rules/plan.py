@@ -73,6 +73,20 @@ class Plan:
     # A regular expression for the `host:port` of other sites that may show this one in a frame.
     embedders: str = ""
 
+    @property
+    def vouched_by(self) -> Source | None:
+        """For what is not a page, an engine that the origin's pages showed counts too."""
+        is_known = any(engine.seen and engine.complete for engine in self.engines)
+        return self.covered_by or (Source.BUNDLED if is_known else None)
+
+    @property
+    def hides_files(self) -> bool:
+        """Whether text is masked even for a client that is no browser, such as curl."""
+        is_left_open = self.covered_by is Source.DECLARED or (
+            self.unlabelled is Unlabelled.MARKERS and not self.vouched_by
+        )
+        return not is_left_open and not self.trusted_path
+
 
 def joined(masks: Iterable[Mask]) -> tuple[Mask, ...]:
     """Like masks as one: a selector list matches far faster than its selectors in turn."""

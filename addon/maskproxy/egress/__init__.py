@@ -1,0 +1,1 @@
+"""What serving many agents takes: their identities, quotas, destinations and metrics."""
