@@ -1,10 +1,15 @@
 """Agent stacks browse Gitea and Mailpit over HTTPS, with the settings that `connect` prints."""
 
+import os
+import re
+import subprocess
+import sys
 from contextlib import suppress
 
 import pytest
 
 from maskproxy.client.tools import TOOLS
+from maskproxy.doctor.findings import Result, of_questions
 from maskproxy.doctor.site import CANARY, self_test
 from support.browser import ids_in
 from support.canaries import canaries_in
@@ -12,7 +17,7 @@ from support.canaries import canary as c
 from support.loopback import loopback_chromium, wayward_chromium
 from support.mailpit import PLAIN_SUBJECT, PLAIN_TEXT
 from support.proxy import wait_for
-from support.stacks import STACKS, running_stack
+from support.stacks import OFFLINE, ROOT, STACKS, running_stack
 
 # Every tool that a stack still offers has been judged. A new release's tools need judging too.
 HARMLESS = {
@@ -107,13 +112,15 @@ def test_a_mail_is_picked_opened_and_asked_about_but_not_read(stack, mailbox, tm
     assert PLAIN_TEXT[:30] not in stack.transcript
 
 
-def test_the_self_test_passes_and_shows_no_canary(stack, name):
+def test_the_self_test_passes_and_shows_no_canary(stack, name, proxy):
     with self_test("127.0.0.1") as test:
         stack.go(test.url)
         stack.see("PASS")
-        assert all(test.reports.get(timeout=60).model_dump().values())
+        report = test.reports.get(timeout=60)
+    assert all(report.model_dump().values())
+    wait_for(lambda: of_questions(report.region, proxy.state).result is Result.OK, 240)
     if name == "browser-use":
-        stack.use("search_page", pattern="c[a]nary", regex=True)
+        assert ": 0 matches" in stack.use("search_page", pattern="c[a]nary", regex=True)
     assert CANARY not in stack.transcript
 
 
@@ -132,3 +139,29 @@ def test_the_state_folder_cant_be_opened(stack, name, proxy):
         stack.look()
     # A library opens whatever its caller asks for, as the remarks say.
     assert (proxy.token("operator_token") in stack.transcript) == (name == "playwright")
+
+
+@pytest.fixture
+def examples(proxy, site, tmp_path):
+    """The manual's Python examples, about a real region, and the variables to run them with."""
+    page = site.serve("<p data-untrusted>A good kettle. I give it 4 stars.")
+    [review] = ids_in(proxy.get(page).text)
+    proxy.ask(review, "How many stars?", "int", min=1, max=5)  # waits for the model
+    manual = (ROOT / "docs/agents.md").read_text().replace("3fa94c07d1b2", review)
+    env = {**os.environ, **OFFLINE, "MASKPROXY_STATE_DIR": str(proxy.state)}
+    env |= {"PYTHONPATH": str(ROOT / "addon"), "BROWSER_USE_CONFIG_DIR": str(tmp_path)}
+    return re.findall(r"(?s)```python\n(.*?)```", manual), env, review
+
+
+def test_the_manuals_client_example_runs(examples):
+    (program, _), env, _ = examples
+    assert subprocess.check_output([sys.executable, "-c", program], env=env, text=True) == "ok 4\n"
+
+
+def test_the_manuals_browser_use_actions_answer(examples):
+    (_, program), env, review = examples
+    query = {"ids": [review], "question": "How many stars?", "type": "int", "min": 1, "max": 5}
+    call = f"tools.registry.execute_action('query_masked', {{'queries': [{query}]}})"
+    command = [ROOT / ".tools/browser-use/bin/python", "-c"]
+    command.append(f"{program}\nimport asyncio\nprint(asyncio.run({call}))")
+    assert '"value":4' in subprocess.check_output(command, env=env, text=True)

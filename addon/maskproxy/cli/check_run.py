@@ -74,13 +74,12 @@ def _given(request: Request, saved_origin: str) -> Iterator[Source]:
 
 def _unnamed_hosts(given: list[Source], urls: list[str]) -> Iterator[Finding]:
     """Otherwise the check would quietly be of other rules than those given."""
-    for url in urls if given else ():
-        files = (source.rules for source in given)
-        if not any(file.fingerprint or host_matches(file.hosts_expression, url) for file in files):
-            message = (
-                f"no file of --rules names {authority(url)}: add it to hosts, or use --any-host"
-            )
-            yield about_page(url, message)
+    files = [source.rules for source in given]
+    if not files or not urls or any(file.fingerprint for file in files):
+        return
+    if not any(host_matches(file.hosts_expression, url) for file in files for url in urls):
+        hosts = " or ".join(dict.fromkeys(map(authority, urls)))
+        yield about_page(urls[0], f"no file of --rules names {hosts}: add it, or use --any-host")
 
 
 @contextmanager

@@ -1,5 +1,8 @@
 """The commands. Each imports what it needs when it runs, so that the others start quickly."""
 
+import importlib
+import importlib.util
+
 import typer
 
 from maskproxy import resources
@@ -24,3 +27,8 @@ def addon_path() -> None:
 
 for command in (demo, run, mask, mcp, addon_path):
     app.command()(command)
+
+for _name in ("connect", "doctor", "check", "infer", "import_selectors", "approvals", "evaluate"):
+    if importlib.util.find_spec(f"maskproxy.cli.{_name}"):
+        _command = getattr(importlib.import_module(f"maskproxy.cli.{_name}"), _name)
+        app.command({"import_selectors": "import", "evaluate": "eval"}.get(_name))(_command)

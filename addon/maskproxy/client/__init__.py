@@ -3,6 +3,7 @@
 from maskproxy.client.calls import ApiError, Approval, NotRunningError
 from maskproxy.client.clients import AsyncClient, Client
 from maskproxy.client.frameworks import add_browser_use_actions, litellm_tools
+from maskproxy.client.page_tools import CallAnswer, PageTool, PageTools, without_revoked
 from maskproxy.client.tools import INSTRUCTIONS, ToolResult
 from maskproxy.quarantine.query import Answer, AnswerType, ErrorCode, Query, Status
 
@@ -13,12 +14,16 @@ __all__ = [
     "ApiError",
     "Approval",
     "AsyncClient",
+    "CallAnswer",
     "Client",
     "ErrorCode",
     "NotRunningError",
+    "PageTool",
+    "PageTools",
     "Query",
     "Status",
     "ToolResult",
     "add_browser_use_actions",
     "litellm_tools",
+    "without_revoked",
 ]

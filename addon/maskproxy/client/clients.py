@@ -10,9 +10,10 @@ from typing import Any, Literal, Self, TypedDict, Unpack
 import httpx
 from pydantic import BaseModel
 
-from maskproxy.client import calls, limits
+from maskproxy.client import calls, limits, page_tools
 from maskproxy.client.calls import ApiError, Approval, Call
 from maskproxy.client.finding import find_addresses, find_token
+from maskproxy.client.page_tools import CallAnswer, PageTool, PageTools
 from maskproxy.client.tools import Question, ToolResult, call_for, id_in
 from maskproxy.quarantine.query import Answer, AnswerType, Query, QueryBatch
 
@@ -59,13 +60,27 @@ class Client:
         """Ask the operator for the address on a stop page. Give the answer to `wait`."""
         return self.send(calls.follow_link(id_in(address_id)))
 
-    def wait(self, approval: Answer | str, seconds: float = math.inf) -> Approval:
+    def wait(self, approval: Answer | CallAnswer | str, seconds: float = math.inf) -> Approval:
         """Block until a pending answer is decided or expires, or for at most `seconds`."""
         approval_id, deadline = _approval_id(approval), time.monotonic() + seconds
         while True:
             found = self.send(calls.approval(approval_id, deadline - time.monotonic()))
             if found.status != "pending" or time.monotonic() >= deadline:
                 return found
+
+    def page_tools(self, after: str = "", seconds: float = 0) -> PageTools:
+        """The open pages' tools. Given a revision, it waits up to `seconds` for another."""
+        return self.send(page_tools.listing(after, seconds))
+
+    def call_page_tool(
+        self, tool: PageTool | str, arguments: Mapping[str, Any] | None = None
+    ) -> CallAnswer:
+        """`tool` may be an id. Give a pending answer to `wait`."""
+        return self.send(page_tools.call(tool, arguments))
+
+    def strip_revoked(self, messages: Sequence[Any]) -> list[Any]:
+        """A message history without the results of tools whose pages have gone."""
+        return page_tools.without_revoked(messages, set(self.page_tools().revoked))
 
     def call_tool(self, name: str, arguments: str | Mapping[str, Any]) -> ToolResult:
         """Run a model's tool call. A failure is a result too, for the model to act on."""
@@ -114,12 +129,25 @@ class AsyncClient:
     async def follow_link(self, address_id: str) -> Answer:
         return await self.send(calls.follow_link(id_in(address_id)))
 
-    async def wait(self, approval: Answer | str, seconds: float = math.inf) -> Approval:
+    async def wait(
+        self, approval: Answer | CallAnswer | str, seconds: float = math.inf
+    ) -> Approval:
         approval_id, deadline = _approval_id(approval), time.monotonic() + seconds
         while True:
             found = await self.send(calls.approval(approval_id, deadline - time.monotonic()))
             if found.status != "pending" or time.monotonic() >= deadline:
                 return found
+
+    async def page_tools(self, after: str = "", seconds: float = 0) -> PageTools:
+        return await self.send(page_tools.listing(after, seconds))
+
+    async def call_page_tool(
+        self, tool: PageTool | str, arguments: Mapping[str, Any] | None = None
+    ) -> CallAnswer:
+        return await self.send(page_tools.call(tool, arguments))
+
+    async def strip_revoked(self, messages: Sequence[Any]) -> list[Any]:
+        return page_tools.without_revoked(messages, set((await self.page_tools()).revoked))
 
     async def call_tool(self, name: str, arguments: str | Mapping[str, Any]) -> ToolResult:
         try:
@@ -139,7 +167,7 @@ def _question(ids: str | Sequence[str], question: str, kind: Kind, bounds: Bound
     return Question.model_validate({"ids": listed, "question": question, "type": kind, **bounds})
 
 
-def _approval_id(approval: Answer | str) -> str:
+def _approval_id(approval: Answer | CallAnswer | str) -> str:
     if isinstance(approval, str):
         return approval
     if approval.approval is None:

@@ -1,5 +1,6 @@
 """The tools that a model gets. MCP, litellm and browser-use all take them from here."""
 
+import json
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -7,7 +8,7 @@ from typing import Any
 
 from pydantic import BaseModel, Field, ValidationError, field_validator
 
-from maskproxy.client import calls
+from maskproxy.client import calls, page_tools
 from maskproxy.client import limits as client_limits
 from maskproxy.client.calls import ApiError, Call
 from maskproxy.quarantine import limits
@@ -27,6 +28,8 @@ that shows the id you get back. Placeholders can be clicked like any other text.
 - A form field that shows a placeholder gets its real text back when you submit. Leave the \
 placeholder there to keep that text, or type over it to replace it.
 - A link inside masked content may lead to a stop page. If the task needs it, call follow_link.
+- A page may offer tools of its own (WebMCP). list_page_tools shows them, and call_page_tool \
+runs one. The browser's own list of them is empty.
 - A person may have to confirm a payment or a deletion. The page then stays loading until they \
 decide: wait, and don't submit it again. If they deny something, don't try another way to do it.
 - Placeholders are not a fault, and reloading won't remove them. Don't try to get the text by \
@@ -66,6 +69,21 @@ id of the address placeholder on that page. The status is pending: give its `app
 wait_for_approval, whose `value` is then the address to open.\
 """
 
+_LIST_PAGE_TOOLS = """\
+List the tools that the open pages offer, each with an `id`, an `input_schema` and a `tier`. Green \
+and yellow tools are the site's own. A red one is a third party's or has misbehaved: its words are \
+masked, and you should not need it. The list changes as pages do. Ids in `revoked` are tools whose \
+page has gone: don't act on what they returned earlier.\
+"""
+
+_CALL_PAGE_TOOL = """\
+Call a page's tool by its `id` from list_page_tools. `status` is ok, with a `result` whose text is \
+in placeholders for query_masked; pending, when a person must agree, so give its `approval` to \
+wait_for_approval, whose `value` is the result; or error, with a `code`. For unknown_id, list the \
+tools again. For invalid_arguments, `faults` names the place and the rule of the schema. After \
+timed_out or page_gone the tool may still have acted, so look at the page before you try again.\
+"""
+
 _WHOLE_PLACEHOLDER = re.compile(r"\[?masked [a-z0-9-]{1,32} ([0-9a-f]{12})\]?")
 
 
@@ -103,6 +121,26 @@ class Link(BaseModel, extra="forbid"):
     id: str = Field(max_length=64, description="From the placeholder on the stop page.")
 
 
+class Nothing(BaseModel, extra="forbid"):
+    pass
+
+
+class PageCall(BaseModel, extra="forbid"):
+    id: str = Field(max_length=64)
+    # Some providers allow no object without listed properties, so JSON in a string will do.
+    arguments: dict[str, Any] | str = Field(
+        default={}, description="An object that fits the tool's input_schema, or that as JSON."
+    )
+
+    @field_validator("arguments")
+    @classmethod
+    def _parse(cls, given: dict[str, Any] | str) -> dict[str, Any]:
+        parsed = json.loads(given or "{}") if isinstance(given, str) else given
+        if not isinstance(parsed, dict):
+            raise ValueError("they must be an object")
+        return parsed
+
+
 @dataclass(frozen=True)
 class Tool[Arguments: BaseModel]:
     name: str
@@ -136,10 +174,17 @@ def _follow(link: Link) -> Call[Any]:
     return calls.follow_link(id_in(link.id))
 
 
+def _call_page(given: PageCall) -> Call[Any]:
+    assert isinstance(given.arguments, dict)
+    return page_tools.call(given.id, given.arguments)
+
+
 TOOLS: tuple[Tool[Any], ...] = (
     Tool("query_masked", _QUERY_MASKED, Questions, _query, read_only=True),
     Tool("wait_for_approval", _WAIT_FOR_APPROVAL, Waiting, _wait, read_only=True),
     Tool("follow_link", _FOLLOW_LINK, Link, _follow, read_only=True),
+    Tool("list_page_tools", _LIST_PAGE_TOOLS, Nothing, lambda _: page_tools.listing(), True),
+    Tool("call_page_tool", _CALL_PAGE_TOOL, PageCall, _call_page, read_only=False),
 )
 
 

@@ -9,12 +9,12 @@ import contextlib
 import time
 from weakref import WeakKeyDictionary
 
-import wsproto
 from mitmproxy import ctx, http
 from mitmproxy.proxy import commands, events, layer
 from mitmproxy.proxy.context import Context
 from mitmproxy.proxy.layers import websocket
 from wsproto import events as frames
+from wsproto.connection import Connection, ConnectionType
 from wsproto.utilities import LocalProtocolError, generate_accept_token
 
 from maskproxy.webmcp import limits
@@ -47,8 +47,8 @@ class Socket:
     def has_more(self) -> bool:
         return not self._messages.empty()
 
-    def send(self, data: bytes) -> None:
-        self._inject(frames.BytesMessage(data))
+    def send(self, text: str) -> None:
+        self._inject(frames.TextMessage(text))
 
     def ping(self) -> float:
         self._inject(frames.Ping())
@@ -90,7 +90,11 @@ _SOCKETS: WeakKeyDictionary[http.HTTPFlow, Socket] = WeakKeyDictionary()
 
 def handshake(request: http.Request) -> http.Response:
     token = generate_accept_token(request.headers.get("sec-websocket-key", "").encode())
-    fields = {"upgrade": "websocket", "connection": "Upgrade", "sec-websocket-accept": token}
+    fields: dict[str, str | bytes] = {
+        "upgrade": "websocket",
+        "connection": "Upgrade",
+        "sec-websocket-accept": token,
+    }
     response = http.Response.make(101, b"", fields)
     del response.headers["content-length"]
     return response
@@ -107,8 +111,8 @@ class _Layer(websocket.WebsocketLayer):
         super().__init__(context, flow)
         if socket := _SOCKETS.pop(flow, None):
             self._socket = socket
-            self._wire = wsproto.Connection(wsproto.ConnectionType.SERVER)
-            self._handle_event = self._serve  # type: ignore[method-assign]
+            self._wire = Connection(ConnectionType.SERVER)
+            self._handle_event = self._serve
 
     def _serve(self, event: events.Event) -> layer.CommandGenerator[None]:
         is_open = True
@@ -126,7 +130,7 @@ class _Layer(websocket.WebsocketLayer):
         if not is_open:
             self._socket.lose()
             self.flow.live = False
-            self._handle_event = self._ignore  # type: ignore[method-assign]
+            self._handle_event = self._ignore
             yield commands.CloseConnection(self.context.client)
 
     def _ignore(self, _: events.Event) -> layer.CommandGenerator[None]:

@@ -27,12 +27,12 @@ def playwright(connection: Connection) -> Setup:
 def browser_use(connection: Connection) -> Setup:
     browser = {
         "proxy": connection.route.proxy_settings(),
-        "args": [connection.route.pin_flag()],
+        # browser-use would stall on a start page that `allowed_domains` doesn't name.
+        "args": [connection.route.pin_flag(), "--no-startup-window"],
         **_program(connection),
         "chromium_sandbox": not connection.is_root,
         "enable_default_extensions": False,
-        # It closes the browser's first tab, and stalls for half a minute, unless that is allowed.
-        "allowed_domains": ["http://*", "https://*", "chrome://new-tab-page*"],
+        "allowed_domains": ["http://*", "https://*"],
     }
     return Setup(
         _filled(

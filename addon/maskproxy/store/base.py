@@ -22,10 +22,17 @@ class Store(Protocol):
     async def delete(self, table: str, key: str) -> bool:
         """Of several callers at once, at most one gets True."""
 
-    async def all(self, table: str) -> dict[str, bytes]: ...
+    async def all(self, table: str) -> dict[str, bytes]:
+        """In the order in which the keys were first written."""
 
     def watch(self, table: str) -> AbstractAsyncContextManager[asyncio.Event]:
         """An event that is set after each write or deletion, but not when a record expires.
 
         Clear it, read the table, then wait for it. It may be set when nothing has changed.
         """
+
+    async def ping(self) -> None:
+        """Returns only if the store takes writes."""
+
+    async def close(self) -> None:
+        """Let go of connections. It never raises."""

@@ -5,47 +5,52 @@ import contextlib
 import time
 from collections.abc import AsyncIterator, Callable
 
-from cachetools import TLRUCache
-
 type _Record = tuple[bytes, float]  # the value, and when it expires
+
+_FEWEST_WRITES_PER_SWEEP = 1000
 
 
 class MemoryStore:
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock = clock
-        self._records: TLRUCache[tuple[str, str], _Record] = TLRUCache(
-            float("inf"), lambda _key, record, _now: record[1], clock
-        )
-        self._keys: dict[str, dict[str, None]] = {}
+        self._tables: dict[str, dict[str, _Record]] = {}
+        self._writes_until_sweep = _FEWEST_WRITES_PER_SWEEP
         self._watchers: dict[str, set[asyncio.Event]] = {}
 
+    @property
+    def size(self) -> int:
+        """Records that take memory, those that have expired included."""
+        return sum(map(len, self._tables.values()))
+
     async def put(self, table: str, key: str, value: bytes, seconds: float) -> None:
-        self._expire()
-        self._records[table, key] = value, self._clock() + seconds
-        self._keys.setdefault(table, {})[key] = None
+        self._live(table, key)  # An expired key loses its place in the order.
+        self._tables.setdefault(table, {})[key] = value, self._clock() + seconds
         self._changed(table)
+        self._writes_until_sweep -= 1
+        if self._writes_until_sweep <= 0:
+            for each in list(self._tables):
+                self._sweep(each)
+            self._writes_until_sweep = max(self.size, _FEWEST_WRITES_PER_SWEEP)
 
     async def add(self, table: str, key: str, value: bytes, seconds: float) -> bool:
-        if (table, key) in self._records:
+        if self._live(table, key) is not None:
             return False
         await self.put(table, key, value, seconds)
         return True
 
     async def get(self, table: str, key: str) -> bytes | None:
-        record = self._records.get((table, key))
-        return record[0] if record else None
+        return self._live(table, key)
 
     async def delete(self, table: str, key: str) -> bool:
-        if self._records.pop((table, key), None) is None:
+        if self._live(table, key) is None:
             return False
         self._forget(table, key)
         self._changed(table)
         return True
 
     async def all(self, table: str) -> dict[str, bytes]:
-        self._expire()
-        found = {key: self._records.get((table, key)) for key in self._keys.get(table, ())}
-        return {key: record[0] for key, record in found.items() if record}
+        self._sweep(table)
+        return {key: value for key, (value, _) in self._tables.get(table, {}).items()}
 
     @contextlib.asynccontextmanager
     async def watch(self, table: str) -> AsyncIterator[asyncio.Event]:
@@ -58,15 +63,28 @@ class MemoryStore:
             if not self._watchers[table]:
                 del self._watchers[table]
 
-    def _expire(self) -> None:
-        for (table, key), _ in self._records.expire():
+    async def ping(self) -> None:
+        """It is always there."""
+
+    async def close(self) -> None:
+        """It has no connections."""
+
+    def _live(self, table: str, key: str) -> bytes | None:
+        record = self._tables.get(table, {}).get(key)
+        if record and record[1] <= self._clock():
+            self._forget(table, key)
+            return None
+        return record[0] if record else None
+
+    def _sweep(self, table: str) -> None:
+        now = self._clock()
+        for key in [key for key, (_, end) in self._tables.get(table, {}).items() if end <= now]:
             self._forget(table, key)
 
     def _forget(self, table: str, key: str) -> None:
-        keys = self._keys.get(table, {})
-        keys.pop(key, None)
-        if not keys:
-            self._keys.pop(table, None)
+        del self._tables[table][key]
+        if not self._tables[table]:
+            del self._tables[table]
 
     def _changed(self, table: str) -> None:
         for changed in self._watchers.get(table, ()):

@@ -1,14 +1,24 @@
 """What every vault does."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Protocol
 
+from maskproxy import limits
 from maskproxy.masking.region import Region
 
 DEFAULT_CLIENT = "default"
 
+# How many bytes of regions a client may hold.
+type Quota = Callable[[str], int]
+
+
+def default_quota(_client: str) -> int:
+    return limits.VAULT_BYTES
+
 
 class Vault(Protocol):
+    """Each method of a shared vault raises StoreError while it can't be reached."""
+
     async def put(self, client: str, regions: Iterable[Region]) -> None:
         """Keep the regions. An id that is already held keeps its content and its spending."""
 

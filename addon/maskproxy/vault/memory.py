@@ -1,4 +1,4 @@
-"""A vault in this process, bounded in bytes and age."""
+"""A vault in this process, bounded in bytes and age for each client."""
 
 import sys
 import time
@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from maskproxy import limits
 from maskproxy.masking.region import Region
 from maskproxy.sites import site_of
+from maskproxy.vault.base import Quota, default_quota
 
 # The objects around one region's text, measured with tracemalloc and rounded up.
 _OVERHEAD_BYTES = 600
@@ -20,9 +21,17 @@ type _Key = tuple[str, str]  # client and region id
 class _Shelf:
     """One client's regions from one site, oldest first."""
 
-    name: tuple[str, str]
+    site: str
     size: int = 0
     keys: OrderedDict[_Key, None] = field(default_factory=OrderedDict)
+
+
+@dataclass(slots=True)
+class _Holding:
+    """All that one client has."""
+
+    size: int = 0
+    shelves: dict[str, _Shelf] = field(default_factory=dict)
 
 
 @dataclass(slots=True)
@@ -34,20 +43,20 @@ class _Entry:
 
 
 class MemoryVault:
-    """When full, it drops the oldest regions of the largest site, so no site crowds out another."""
+    """A client past its quota loses the oldest regions of its largest site, and nobody else any."""
 
     def __init__(
         self,
-        max_bytes: int = limits.VAULT_BYTES,
+        quota_of_client: Quota = default_quota,
         max_seconds: float = limits.VAULT_SECONDS,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
         self.size = 0
-        self._max_bytes = max_bytes
+        self._quota_of_client = quota_of_client
         self._max_seconds = max_seconds
         self._clock = clock
         self._entries: OrderedDict[_Key, _Entry] = OrderedDict()
-        self._shelves: dict[tuple[str, str], _Shelf] = {}
+        self._holdings: dict[str, _Holding] = {}
         # Apart from the entries: flooding the vault and reloading a page must not reset a budget.
         self._spent: OrderedDict[_Key, tuple[float, float]] = OrderedDict()
 
@@ -60,7 +69,7 @@ class MemoryVault:
             entry.stored_at = now
             entry.shelf.keys.move_to_end(key)
             self._entries.move_to_end(key)
-        self._make_room()
+        self._make_room(client)
 
     async def get(self, client: str, region_id: str) -> Region | None:
         self._expire()
@@ -79,27 +88,33 @@ class MemoryVault:
         return True
 
     def _add(self, key: _Key, region: Region) -> _Entry:
-        name = (key[0], site_of(region.origin))
-        shelf = self._shelves.get(name) or self._shelves.setdefault(name, _Shelf(name))
+        holding = self._holdings.get(key[0]) or self._holdings.setdefault(key[0], _Holding())
+        site = site_of(region.origin)
+        shelf = holding.shelves.get(site) or holding.shelves.setdefault(site, _Shelf(site))
         texts = (region.content.reveal(), region.detail.reveal())
         size = _OVERHEAD_BYTES + sum(map(sys.getsizeof, texts))
         shelf.keys[key] = None
         shelf.size += size
+        holding.size += size
         self.size += size
         self._entries[key] = _Entry(region, shelf, size, self._clock())
         return self._entries[key]
 
     def _remove(self, key: _Key) -> None:
-        entry = self._entries.pop(key)
+        entry, holding = self._entries.pop(key), self._holdings[key[0]]
         del entry.shelf.keys[key]
         entry.shelf.size -= entry.size
+        holding.size -= entry.size
         self.size -= entry.size
         if not entry.shelf.keys:
-            del self._shelves[entry.shelf.name]
+            del holding.shelves[entry.shelf.site]
+        if not holding.shelves:
+            del self._holdings[key[0]]
 
-    def _make_room(self) -> None:
-        while self.size > self._max_bytes:
-            largest = max(self._shelves.values(), key=lambda shelf: shelf.size)
+    def _make_room(self, client: str) -> None:
+        quota = self._quota_of_client(client)
+        while (holding := self._holdings.get(client)) and holding.size > quota:
+            largest = max(holding.shelves.values(), key=lambda shelf: shelf.size)
             # A sixteenth at a time, so that a full vault doesn't rank its shelves for each region.
             target = largest.size * 15 // 16
             while largest.size > target:

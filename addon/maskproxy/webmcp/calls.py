@@ -60,7 +60,6 @@ class ToolCalls:
                 answer = await self._ask(client, await registry.as_it_behaved(tool), arguments)
         except StoreError:
             return Failure.UNAVAILABLE.answer()
-        told = {key: answer.get(key) for key in ("code", "violation", "approval")}
         self._audit.record(
             ToolCalled(
                 client=client,
@@ -68,7 +67,9 @@ class ToolCalls:
                 tool=tool.id,
                 tier=answer.get("tier", tool.tier),
                 status=answer["status"],
-                **told,
+                code=answer.get("code"),
+                violation=answer.get("violation"),
+                approval=answer.get("approval"),
             )
         )
         return {**answer, "tool": tool.id}

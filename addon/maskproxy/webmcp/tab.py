@@ -1,6 +1,7 @@
 """Serves one tab's shim for as long as it is connected."""
 
 import asyncio
+import base64
 import contextlib
 import hmac
 import json
@@ -46,14 +47,15 @@ async def serve_tab(host: Host, link: Link, client: str, origin: str, fetch: Fet
         link.close()
 
 
-async def _receive(host: Host, link: Link, origin: str) -> messages.Message:
+async def _receive(host: Host, link: Link, origin: str) -> messages.Message | None:
+    """None for a malformed one, which a frame can cause. The tab's other tools must outlast it."""
     data = await link.receive()
     if data is None:
         raise _HangUpError
     try:
         return messages.MESSAGE.validate_python(unscramble(data, host.secret, origin))
     except (RefusedError, ValidationError):
-        raise _HangUpError from None
+        return None
 
 
 class _Tab:
@@ -92,7 +94,7 @@ class _Tab:
 
     def _send(self, message: dict[str, Any]) -> None:
         key = guard_key(self._host.secret, self._origin)
-        self._link.send(scramble(json.dumps(message).encode(), key))
+        self._link.send(base64.b64encode(scramble(json.dumps(message).encode(), key)).decode())
 
     async def _attend(self) -> None:
         is_judging = self._is_judging or self._roster.is_screening
@@ -122,7 +124,7 @@ class _Tab:
         while self._runs and time.monotonic() < deadline:  # noqa: ASYNC110
             await asyncio.sleep(0.01)
 
-    async def _handle(self, message: messages.Message) -> None:
+    async def _handle(self, message: messages.Message | None) -> None:
         match message:
             case messages.Served() if len(self._documents) < limits.DOCUMENTS_PER_TAB:
                 seal = seal_of(self._host.secret, message.origin, message.markup, message.scripts)
@@ -148,7 +150,7 @@ class _Tab:
                 await self._note_conduct(message)
 
     async def _note_conduct(self, message: messages.Conduct) -> None:
-        has_sent = message.violation == Reason.SENT_TO_OTHER_SITE
+        has_sent = message.violation != "wrote"
         violation: Violation = Reason.SENT_TO_OTHER_SITE if has_sent else Reason.WROTE
         await self._registry.blame(self._called[message.serial], violation)
         run = self._runs.get(message.call)

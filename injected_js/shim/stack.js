@@ -1,0 +1,82 @@
+/** Who is calling. V8's call sites ignore `sourceURL`, and give the hash of each script. */
+
+import { bare, defineProperty, getOwnPropertyDescriptor, uncurry } from "../builtins.js";
+import { List } from "../collections.js";
+import { appendChild, createBeside, documentElement, removeChild } from "../dom.js";
+import { windowIn } from "../guard/frames.js";
+import { deleteProperty } from "./natives.js";
+
+const STACK_FRAMES = 200;
+const PageError = Error;
+const attachHiddenRoot = uncurry(Element.prototype.attachShadow);
+
+/**
+ * Gives the property a value for the time of `action`. False if the page has locked it.
+ * @type {(owner: object, key: string, value: unknown, action: () => void) => void}
+ */
+function withProperty(owner, key, value, action) {
+  const before = getOwnPropertyDescriptor(owner, key);
+  if (!defineProperty(owner, key, bare({ value, writable: true, configurable: true }))) return;
+  try {
+    action();
+  } finally {
+    if (before) defineProperty(owner, key, bare(before));
+    else deleteProperty(owner, key);
+  }
+}
+
+/** @type {(Errors: ErrorConstructor) => List<any> | null} */
+function callSitesBy(Errors) {
+  let sites = null;
+  /** @type {(error: Error, given: any[]) => void} */
+  const keep = (_, given) => void (sites = new List(given));
+  withProperty(Errors, "stackTraceLimit", STACK_FRAMES, () =>
+    withProperty(Errors, "prepareStackTrace", keep, () => new Errors().stack),
+  );
+  return sites;
+}
+
+/** For when a script has locked the page's `Error`. Nothing outside hears this frame load. */
+function callSitesByNewFrame() {
+  const root = documentElement(document);
+  if (!root) return null;
+  const holder = createBeside(root, "div");
+  const frame = createBeside(root, "iframe");
+  appendChild(attachHiddenRoot(holder, bare({ mode: "closed" })), frame);
+  appendChild(root, holder);
+  try {
+    return callSitesBy(/** @type {Realm} */ (windowIn(frame)).Error);
+  } finally {
+    removeChild(root, holder);
+  }
+}
+
+/**
+ * The page's calls, innermost first, and the names of the shim's own functions among them.
+ * @returns {{frames: List<StackFrame>, ownNames: List<string>}}
+ */
+export function inspectStack() {
+  const sites = callSitesBy(PageError) ?? callSitesByNewFrame() ?? new List();
+  const frames = new List();
+  const ownNames = new List();
+  const ownHash = sites[0]?.getScriptHash();
+  for (const site of sites) {
+    const hash = site.getScriptHash() ?? "";
+    const address = site.getFileName() ?? "";
+    if (hash === ownHash) ownNames.push(site.getFunctionName());
+    // A built-in has neither.
+    else if (hash || address || site.getLineNumber()) {
+      frames.push({ address, hash, position: site.getPosition() ?? 0 });
+    }
+  }
+  // A stranger may be below what was cut off.
+  if (sites.length >= STACK_FRAMES) frames.push({ address: "", hash: "", position: 0 });
+  return { frames, ownNames };
+}
+
+/** @type {(frame: StackFrame | undefined) => string} */
+export const scriptKey = (frame) => (frame ? frame.hash || frame.address : "");
+
+/** @type {(frames: StackFrame[], key: string) => boolean} */
+export const hasScript = (frames, key) =>
+  key !== "" && new List(frames).some((frame) => scriptKey(frame) === key);

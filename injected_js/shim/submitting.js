@@ -1,0 +1,142 @@
+/** A call of a form's tool: fills it in, has it submitted, and takes the page's response. */
+
+import { bare, defineProperty, uncurry } from "../builtins.js";
+import { SafeWeakMap } from "../collections.js";
+import { getAttribute, later, listen, matches } from "../dom.js";
+import { controlsOf } from "./controls.js";
+import { fillForm } from "./filling.js";
+import { domError, targetOfEvent, wasPrevented } from "./natives.js";
+import { awaitResult } from "./running.js";
+import { whenAborted } from "./signals.js";
+
+/** @typedef {{invocation: Invocation, isAnswered: boolean, isOver: boolean}} Submission */
+
+const SUBMIT_BUTTON =
+  ":is(button:not([type=button i], [type=reset i]), input[type=submit i]):enabled";
+const NO_BUTTON =
+  "No submit button was found, but for a form without `toolautosubmit`, there must be a submit button";
+const NO_RESPONSE =
+  "The site has a programming error: it called preventDefault() on the 'submit' event, " +
+  "without also calling respondWith() with the tool result";
+// An agent can't press the button while it waits for its call.
+const PRESS_MS = 5000;
+/** @type {(form: HTMLFormElement, button?: any) => void} */
+const submitForm = uncurry(HTMLFormElement.prototype.requestSubmit);
+/** @type {(element: any) => void} */
+const focusOn = uncurry(HTMLElement.prototype.focus);
+
+/** @type {SafeWeakMap<object, Invocation>} By form: the call that waits for it to be submitted. */
+const filledForms = new SafeWeakMap();
+/** @type {SafeWeakMap<Event, Submission>} */
+const submissions = new SafeWeakMap();
+/** @type {Event | null} */
+let lastSubmit = null;
+
+/** @type {(invocation: Invocation, message: string) => void} */
+const failWith = (invocation, message) => invocation.fail({ message }, message);
+
+/** @type {(form: object, why: string) => void} */
+export function cancelSubmission(form, why) {
+  const invocation = filledForms.get(form);
+  filledForms.delete(form);
+  if (invocation) failWith(invocation, `Tool execution cancelled ${why}`);
+}
+
+/** @param {Event} event It has been dispatched. */
+function concludeSubmission(event) {
+  const submission = submissions.get(event);
+  if (!submission || submission.isOver) return;
+  submission.isOver = true;
+  if (!wasPrevented(event)) submission.invocation.leave();
+  else if (!submission.isAnswered) failWith(submission.invocation, NO_RESPONSE);
+}
+
+/** @type {(event: Event) => Submission | undefined} */
+function submissionOf(event) {
+  const form = /** @type {object} */ (targetOfEvent(event));
+  const invocation = event.isTrusted && filledForms.get(form);
+  if (invocation && !submissions.has(event)) {
+    filledForms.delete(form);
+    submissions.set(event, { invocation, isAnswered: false, isOver: false });
+    lastSubmit = event;
+    later(() => concludeSubmission(event), 0);
+  }
+  return submissions.get(event);
+}
+
+/** @param {Event} event */
+function onFormReset(event) {
+  const form = /** @type {object} */ (targetOfEvent(event));
+  if (event.isTrusted) cancelSubmission(form, "by a form reset");
+}
+
+/** @type {(controls: import("../collections.js").List<any>) => string} */
+function validationFaults(controls) {
+  let faults = "";
+  for (const control of controls) {
+    const message = control.willValidate ? control.validationMessage : "";
+    if (message) faults += `${getAttribute(control, "name")}: ${message}. `;
+  }
+  return faults;
+}
+
+/** @type {(place: Place, form: HTMLFormElement, invocation: Invocation) => void} */
+export function runForm(place, form, invocation) {
+  const isAutomatic = getAttribute(form, "toolautosubmit") !== null;
+  const button = controlsOf(form).find((control) => matches(control, SUBMIT_BUTTON));
+  if (!isAutomatic && !button) return failWith(invocation, NO_BUTTON);
+  const fault = fillForm(form, invocation.input);
+  if (fault) return failWith(invocation, fault);
+  cancelSubmission(form, "by a later call");
+  filledForms.set(form, invocation);
+  listen(place.realm, "submit", submissionOf, true);
+  listen(place.realm, "reset", onFormReset, true);
+  whenAborted(
+    invocation.signal,
+    () => filledForms.get(form) === invocation && filledForms.delete(form),
+  );
+  if (!isAutomatic) {
+    focusOn(button);
+    const isWaiting = () => filledForms.get(form) === invocation;
+    const stopWaiting = () => isWaiting() && invocation.done({ filled: true, submitted: false });
+    return void (invocation.isAgents && later(stopWaiting, PRESS_MS));
+  }
+  submitForm(form, button);
+  if (filledForms.delete(form)) {
+    failWith(invocation, `Form validation failed: ${validationFaults(controlsOf(form))}`);
+  } else if (lastSubmit) concludeSubmission(lastSubmit);
+}
+
+/** @param {Realm} realm */
+export function extendSubmitEvents(realm) {
+  /** @type {(problem: string) => DOMException} */
+  const misuse = (problem) =>
+    domError("InvalidStateError", `Failed to execute 'respondWith' on 'SubmitEvent': ${problem}`);
+  const members = {
+    /** @this {Event} */
+    get() {
+      return submissionOf(this) !== undefined;
+    },
+    /** @type {(this: Event, response: unknown) => void} */
+    respondWith(response) {
+      const submission = submissionOf(this);
+      if (!submission) throw misuse("The event's agentInvoked is false.");
+      if (!wasPrevented(this))
+        throw misuse("To call respondWith, you must first call preventDefault.");
+      if (submission.isOver) throw misuse("The event has already been dispatched.");
+      submission.isAnswered = true;
+      const { invocation } = submission;
+      /** @param {unknown} error */
+      const fail = (error) => invocation.fail(error, "respondWith promise was rejected");
+      awaitResult("respondWith", response, { ...invocation, fail });
+    },
+  };
+  const { prototype } = realm.SubmitEvent;
+  const flags = { enumerable: true, configurable: true };
+  defineProperty(prototype, "agentInvoked", bare({ get: members.get, ...flags }));
+  defineProperty(
+    prototype,
+    "respondWith",
+    bare({ value: members.respondWith, writable: true, ...flags }),
+  );
+}
