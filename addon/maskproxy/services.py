@@ -9,13 +9,14 @@ from maskproxy.egress.metrics import CountedAudit, Metrics
 from maskproxy.inference.store import InferredRules
 from maskproxy.quarantine.process import ModelProcess
 from maskproxy.rules.book import Rulebook
-from maskproxy.rules.catalog import Catalog
 from maskproxy.settings import Settings
+from maskproxy.settings_file import SettingsError
 from maskproxy.state import Secrets, State
 from maskproxy.store.base import Store
 from maskproxy.store.memory import MemoryStore
 from maskproxy.vault.base import Vault
 from maskproxy.vault.memory import MemoryVault
+from maskproxy.vault.shared import open_shared
 
 
 @dataclass
@@ -38,19 +39,16 @@ class Services:
     is_draining: bool = field(default=False, init=False)
 
     @property
-    def catalog(self) -> Catalog:
-        return self.rules["default"]
-
-    @property
     def secret(self) -> bytes:
         return self.secrets.secret.encode()
 
 
 def open_services(settings: Settings) -> Services:
-    """Raises RuleError or StateError, whose message is for the operator."""
+    """Raises RuleError, SettingsError or StateError, whose message is for the operator."""
     state = State(settings.state_dir)
-    secrets, store = state.secrets(), MemoryStore()
+    secrets = state.secrets()
     clients, metrics = read_clients(settings.clients, secrets), Metrics()
+    vault, store = _open_storage(settings, secrets, clients)
     own_rules = {name: client.rules for name, client in clients.listed.items()}
     audit = CountedAudit(state.folder, store, metrics)
     return Services(
@@ -60,10 +58,20 @@ def open_services(settings: Settings) -> Services:
         clients,
         Rulebook(settings.rules, own_rules, settings.unlabelled),
         metrics,
-        MemoryVault(),
+        vault,
         store,
         InferredRules(state.folder),
         audit,
         Approvals(store, audit, secrets.secret.encode(), settings.approval_timeout),
         ModelProcess(settings),
     )
+
+
+def _open_storage(settings: Settings, secrets: Secrets, clients: Clients) -> tuple[Vault, Store]:
+    if not settings.vault_url:
+        return MemoryVault(clients.vault_bytes), MemoryStore()
+    secret, ca = secrets.secret.encode(), settings.vault_ca and settings.vault_ca.expanduser()
+    try:
+        return open_shared(settings.vault_url, secret, clients.vault_bytes, ca)
+    except ValueError as error:
+        raise SettingsError(error) from None

@@ -56,6 +56,9 @@ class Settings(BaseModel):
     vault_url: str | None = Field(
         None, repr=False, description="Redis or Valkey for replicas to share. By default, memory."
     )
+    vault_ca: Path | None = Field(
+        None, description="PEM file of CAs to trust for a rediss:// --vault-url."
+    )
     clients: Path | None = Field(
         None, description="TOML file of clients, with their credentials, rules and quotas."
     )

@@ -59,7 +59,11 @@ def test_bad_requests_are_turned_away(proxy):
     answer = proxy.agent.post("/v1/tools/none/call", json={"arguments": {}}).json()
     assert answer == {"status": "error", "code": "unknown_id"}
     deep = '{"arguments": {"a": ' + "[" * 50 + "]" * 50 + "}}"
-    for body, status in [('{"arguments": 3}', 422), ('{"arguments": {"a": NaN}}', 422), (deep, 422)]:
+    for body, status in [
+        ('{"arguments": 3}', 422),
+        ('{"arguments": {"a": NaN}}', 422),
+        (deep, 422),
+    ]:
         assert proxy.agent.post("/v1/tools/none/call", content=body).status_code == status
     assert proxy.agent.post("/v1/tools/none/call", content=" " * 300_000).status_code == 413
     assert proxy.operator.get("/v1/tools").status_code == 403

@@ -94,11 +94,17 @@ def test_the_shim_does_as_chromium_does(name, native, shut, site, ca):
         results = []
         for page in (bare.new_page(), shut.page):
             page.goto(url)
-            page.on("pageerror", lambda e: print("ERR", len(results), e)); page.on("console", lambda e: print("CON", len(results), e.text))
-            page.evaluate("void run.catch(e=>e.stack+e).then((value) => window.value = JSON.stringify(value))")
-            print('side',len(results))
+            page.on("pageerror", lambda e: print("ERR", len(results), e))
+            page.on("console", lambda e: print("CON", len(results), e.text))
+            page.evaluate(
+                "void run.catch(e=>e.stack+e).then((value) => window.value = JSON.stringify(value))"
+            )
+            print("side", len(results))
             results.append(json.loads(page.wait_for_function("() => window.value").json_value()))
-    [open(f'/tmp/wm/{name}{i}','w').write(json.dumps(r,indent=0,sort_keys=True)) for i,r in enumerate(results)]
+    [
+        open(f"/tmp/wm/{name}{i}", "w").write(json.dumps(r, indent=0, sort_keys=True))
+        for i, r in enumerate(results)
+    ]
     assert results[1] == results[0]
 
 
@@ -110,7 +116,11 @@ def native_registrations(page):
         .then(() => "ok", (error) => error.name)"""
     for frame in [tree, *tree.get("childFrames", [])]:
         world = session.send("Page.createIsolatedWorld", {"frameId": frame["frame"]["id"]})
-        call = {"expression": script, "contextId": world["executionContextId"], "awaitPromise": True}
+        call = {
+            "expression": script,
+            "contextId": world["executionContextId"],
+            "awaitPromise": True,
+        }
         yield session.send("Runtime.evaluate", call)["result"]["value"]
 
 

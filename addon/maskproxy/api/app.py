@@ -24,7 +24,7 @@ async def _not_through_proxy(request: Request) -> None:
 
 async def _has_store(services: Services) -> bool:
     try:
-        await services.store.get("health", "probe")
+        await services.store.ping()
     except StoreError:
         return False
     return True

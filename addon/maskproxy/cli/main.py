@@ -1,12 +1,15 @@
 """The commands. Each imports what it needs when it runs, so that the others start quickly."""
 
-import importlib
-import importlib.util
-
 import typer
 
 from maskproxy import resources
+from maskproxy.cli.approvals import approvals
+from maskproxy.cli.check import check
+from maskproxy.cli.connect import connect
 from maskproxy.cli.demo import demo
+from maskproxy.cli.doctor import doctor
+from maskproxy.cli.import_selectors import import_selectors
+from maskproxy.cli.infer import infer
 from maskproxy.cli.mask import mask
 from maskproxy.cli.mcp import mcp
 from maskproxy.cli.run import run
@@ -25,10 +28,6 @@ def addon_path() -> None:
     print(resources.ADDON_SCRIPT)
 
 
-for command in (demo, run, mask, mcp, addon_path):
+for command in (demo, run, connect, doctor, mcp, approvals, mask, check, infer, addon_path):
     app.command()(command)
-
-for _name in ("connect", "doctor", "check", "infer", "import_selectors", "approvals", "evaluate"):
-    if importlib.util.find_spec(f"maskproxy.cli.{_name}"):
-        _command = getattr(importlib.import_module(f"maskproxy.cli.{_name}"), _name)
-        app.command({"import_selectors": "import", "evaluate": "eval"}.get(_name))(_command)
+app.command("import")(import_selectors)

@@ -9,6 +9,9 @@ import typer
 from maskproxy.cli.options import WRONG_CALL, fail
 from maskproxy.settings import Settings, variable_for
 
+# Typer can't read a type that has a validator.
+_PLAIN_TYPES = {"allow_destination": list[str]}
+
 
 def run(context: typer.Context, **flags: Any) -> None:
     """Run the proxy and its API."""
@@ -39,7 +42,7 @@ def _flags() -> list[inspect.Parameter]:
             inspect.Parameter.KEYWORD_ONLY,
             default=field.get_default(call_default_factory=True),
             annotation=Annotated[
-                list[str] if name == "allow_destination" else field.annotation,
+                _PLAIN_TYPES.get(name, field.annotation),
                 typer.Option(envvar=variable_for(name), help=field.description),
             ],
         )

@@ -107,6 +107,7 @@ class MaskProxy:
             _stop_process(str(error))
         finally:
             await workers.close()
+            await services.store.close()
             ctx.master.shutdown()
 
 

@@ -26,19 +26,19 @@ class Confirming:
     def __init__(self, services: Services, owners: OwnerRules, codecs: Mapping[str, str]) -> None:
         """`codecs`: by origin, what its last page's forms send text in."""
         self._approvals = services.approvals
-        self._catalog = services.catalog
+        self._rules = services.rules
         self._owners = owners
         self._codecs = codecs
 
     async def may_hold(self, request: http.Request, exchange: Exchange) -> bool:
         """From the headers alone. If so, the body must not be streamed to the site."""
         owner = await self._owner(request, exchange)
-        return self._is_named({ANY_METHOD}, _head(request, exchange), owner)
+        return self._is_named({ANY_METHOD}, _head(request, exchange), owner, exchange.client)
 
     async def hold(self, request: http.Request, exchange: Exchange) -> None:
         """Returns when the request may be sent. Call it last: nothing may change it afterwards."""
         owner, held = await self._owner(request, exchange), _head(request, exchange)
-        if not self._is_named({ANY_METHOD}, held, owner):
+        if not self._is_named({ANY_METHOD}, held, owner, exchange.client):
             return
         body = request.raw_content or b""
         if body and (coded_with := headers.codings_of(request)):
@@ -46,7 +46,7 @@ class Confirming:
         is_form = exchange.reader is Reader.NAVIGATION
         codec = self._codecs.get(exchange.origin, "utf-8") if is_form else "utf-8"
         held = replace(held, body=body, codec=codec)
-        if not self._is_named(await asyncio.to_thread(held.methods), held, owner):
+        if not self._is_named(await asyncio.to_thread(held.methods), held, owner, exchange.client):
             return
         headers.drop(request.headers, "range")  # A partial response would be fetched again.
         try:
@@ -76,9 +76,11 @@ class Confirming:
             return self._owners.known(exchange.origin)
         return await self._owners.get(exchange.origin)
 
-    def _is_named(self, methods: set[str], held: HeldRequest, owner: Declaration) -> bool:
+    def _is_named(
+        self, methods: set[str], held: HeldRequest, owner: Declaration, client: str
+    ) -> bool:
         return any(
-            self._catalog.needs_confirmation(method, address, owner)
+            self._rules[client].needs_confirmation(method, address, owner)
             for address in held.addresses()
             for method in methods
         )

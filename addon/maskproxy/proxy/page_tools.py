@@ -18,12 +18,12 @@ from maskproxy.proxy.fetch import fetch
 from maskproxy.proxy.page_tools_socket import Socket
 from maskproxy.proxy.worker import describe
 from maskproxy.proxy.workers import Workers
+from maskproxy.rules.catalog import Catalog
 from maskproxy.rules.owner import OwnerRules
 from maskproxy.rules.patterns import host_matches
 from maskproxy.rules.tools import ToolRules
 from maskproxy.services import Services
 from maskproxy.sites import origin_of, site_of
-from maskproxy.store.base import StoreError
 from maskproxy.webmcp.egress import must_stop
 from maskproxy.webmcp.host import Host
 from maskproxy.webmcp.limits import HELLO_SECONDS, SCRIPT_FETCH_SECONDS
@@ -44,16 +44,7 @@ class PageTools:
         page_tools_socket.install()
         self._services, self._owners = services, owners
         self._serving: set[asyncio.Task[None]] = set()
-        self._host = Host(
-            services.secret,
-            services.store,
-            services.vault,
-            workers.run,
-            self._rules_for,
-            self._is_trusted_frame,
-            Screener(services.model.complete) if services.settings.model else None,
-            services.settings.screen_results,
-        )
+        self._workers = workers
 
     def accept(self, flow: http.HTTPFlow, exchange: Exchange) -> http.Response:
         """For a request to CHANNEL_PATH."""
@@ -74,31 +65,42 @@ class PageTools:
         if relation != "cross-site" or (sender and site_of(sender) == site_of(exchange.url)):
             return
         registry = Registry(self._services.store, exchange.client)
-        try:
-            if await must_stop(registry, exchange.url, sender, request.raw_content or b""):
-                raise RefusedError(Cause.TOOL_SENT)
-        except StoreError:
-            raise RefusedError(Cause.OVERLOADED) from None
+        if await must_stop(registry, exchange.url, sender, request.raw_content or b""):
+            raise RefusedError(Cause.TOOL_SENT)
 
     async def _serve(self, socket: Socket, given: http.Headers, exchange: Exchange) -> None:
         fetch_script = partial(_fetch_script, given, exchange.origin)
         try:
             await asyncio.wait_for(socket.opened.wait(), HELLO_SECONDS)
-            await serve_tab(self._host, socket, exchange.client, exchange.origin, fetch_script)
+            host = self._host_for(self._services.rules[exchange.client])
+            await serve_tab(host, socket, exchange.client, exchange.origin, fetch_script)
         except Exception as error:  # noqa: BLE001 - its message could quote the page
             cause = error.exceptions[0] if isinstance(error, ExceptionGroup) else error
             logger.error("%s: its tools were dropped: %s", exchange.origin, describe(cause))
         finally:
             socket.close()
 
-    async def _rules_for(self, origin: str) -> ToolRules:
-        files = self._services.catalog.files_for(origin + "/", await self._owners.get(origin))
-        return ToolRules.joined(file.tools for file in files)
+    def _host_for(self, catalog: Catalog) -> Host:
+        async def rules_for(origin: str) -> ToolRules:
+            files = catalog.files_for(origin + "/", await self._owners.get(origin))
+            return ToolRules.joined(file.tools for file in files)
 
-    def _is_trusted_frame(self, framed: str, by: str) -> bool:
-        if not framed.startswith("http"):
-            return False
-        return host_matches(self._services.catalog.plan(framed + "/").embedders, by)
+        def is_trusted_frame(framed: str, by: str) -> bool:
+            return framed.startswith("http") and host_matches(
+                catalog.plan(framed + "/").embedders, by
+            )
+
+        services = self._services
+        return Host(
+            services.secret,
+            services.store,
+            services.vault,
+            self._workers.run,
+            rules_for,
+            is_trusted_frame,
+            Screener(services.model.complete) if services.settings.model else None,
+            services.settings.screen_results,
+        )
 
 
 async def _fetch_script(
