@@ -12,15 +12,23 @@ import tomlkit
 import uvicorn
 from starlette.types import Receive, Scope, Send
 
+from .bank.app import build_bank
 from .common.site import Site
+from .desk.app import build_desk
 from .forum.app import build_forum
 from .shop.app import build_shop
+from .toolshop.app import build_toolshop
+from .travel.app import build_travel
 from .webmail.app import build_webmail
 
 SITES: dict[str, Callable[[], Site[Any]]] = {
     "shop": build_shop,
     "forum": build_forum,
     "webmail": build_webmail,
+    "desk": build_desk,
+    "travel": build_travel,
+    "bank": build_bank,
+    "toolshop": build_toolshop,
 }
 
 

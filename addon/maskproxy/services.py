@@ -6,6 +6,7 @@ from maskproxy.approvals.service import Approvals
 from maskproxy.audit.trail import Audit
 from maskproxy.egress.clients import Clients, read_clients
 from maskproxy.egress.metrics import CountedAudit, Metrics
+from maskproxy.inference.sharing import SharedRules
 from maskproxy.inference.store import InferredRules
 from maskproxy.quarantine.process import ModelProcess
 from maskproxy.rules.book import Rulebook
@@ -29,7 +30,7 @@ class Services:
     metrics: Metrics
     vault: Vault
     store: Store
-    inferred: InferredRules
+    inferred: SharedRules
     audit: Audit
     approvals: Approvals
     # It loads once the proxy runs.
@@ -60,7 +61,7 @@ def open_services(settings: Settings) -> Services:
         metrics,
         vault,
         store,
-        InferredRules(state.folder),
+        SharedRules(InferredRules(state.folder), store if settings.vault_url else None),
         audit,
         Approvals(store, audit, secrets.secret.encode(), settings.approval_timeout),
         ModelProcess(settings),

@@ -2,9 +2,11 @@
 
 import ipaddress
 from functools import cache, lru_cache
+from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
-from publicsuffixlist import PublicSuffixList
+if TYPE_CHECKING:
+    from publicsuffixlist import PublicSuffixList
 
 DEFAULT_PORTS = {"http": 80, "https": 443}
 
@@ -33,5 +35,8 @@ def _site_of_host(host: str) -> str:
 
 
 @cache
-def _suffixes() -> PublicSuffixList:
+def _suffixes() -> "PublicSuffixList":
+    # The client imports this module, in environments that lack the library.
+    from publicsuffixlist import PublicSuffixList
+
     return PublicSuffixList()

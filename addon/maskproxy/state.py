@@ -67,9 +67,12 @@ class State:
         """Replace a file whole, with mode 0600."""
         return self._draft(text).replace(self.folder / name)
 
+    def stored_secret(self, name: str) -> str:
+        """Whatever this process's variables say."""
+        return self._read_or_create(name, secrets.token_urlsafe(32))
+
     def _secret(self, name: str) -> str:
-        given = os.environ.get(variable_for(name), "").strip()
-        return given or self._read_or_create(name, secrets.token_urlsafe(32))
+        return os.environ.get(variable_for(name), "").strip() or self.stored_secret(name)
 
     def _read_or_create(self, name: str, value: str) -> str:
         path = self.folder / name

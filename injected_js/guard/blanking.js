@@ -34,6 +34,7 @@ import {
   takenFrom,
 } from "./attributes.js";
 import { isField, maskField, needsMask, valueOf } from "./fields.js";
+import { whileOut } from "./frames.js";
 import { hideAddress, opaqueId } from "./links.js";
 import { addRegion, idOf, isPlaceholder } from "./regions.js";
 import { rememberMasked } from "./repeats.js";
@@ -193,6 +194,12 @@ function shownIn(tag) {
   return tag === "meta" ? "content" : test(SHOWN_AS_LABEL, tag) ? "aria-label" : "";
 }
 
+/** @type {(element: Element, attribute: string, placeholder: string) => void} */
+function showIn(element, attribute, placeholder) {
+  if (attribute !== "srcdoc") writeAttribute(element, attribute, placeholder);
+  else whileOut(element, () => writeAttribute(element, attribute, trustedHtml(placeholder)));
+}
+
 /** @type {(reading: Reading, tag: string, attribute: string) => string} */
 function placeholderFor(reading, tag, attribute) {
   const { element, mask } = reading.region;
@@ -241,13 +248,7 @@ export function blank(region, watch) {
     region.text = reading.text;
     if (reading.formatting) stripSpills(element, reading.formatting);
     if (attribute) {
-      if (getAttribute(element, attribute) !== placeholder) {
-        writeAttribute(
-          element,
-          attribute,
-          tag === "iframe" ? trustedHtml(placeholder) : placeholder,
-        );
-      }
+      if (getAttribute(element, attribute) !== placeholder) showIn(element, attribute, placeholder);
     } else if (reading.carrier) {
       show(reading.carrier, texts.get(reading.carrier)?.original ?? "", placeholder);
     } else if (placeholder) {

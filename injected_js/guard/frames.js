@@ -9,6 +9,7 @@ import {
   localName,
   nextSibling,
   parentNode,
+  removeChild,
   setAttribute,
   windowOf,
 } from "../dom.js";
@@ -76,10 +77,20 @@ export function guardSrcdoc(frame, masked) {
   }
   rewritten.set(frame, safe);
   if (safe === markup) return;
-  setAttribute(frame, "srcdoc", trustedHtml(safe));
-  // The old markup may be on its way. Only taking the frame out is sure to stop it.
+  whileOut(frame, () => setAttribute(frame, "srcdoc", trustedHtml(safe)));
+}
+
+/**
+ * The old markup may be on its way, and only taking the frame out is sure to stop it. A second
+ * navigation of a sandboxed frame that is still changing process can also crash Playwright.
+ * @type {(frame: Element, change: () => void) => void}
+ */
+export function whileOut(frame, change) {
   const parent = parentNode(frame);
-  if (parent) insertBefore(parent, frame, nextSibling(frame));
+  const next = nextSibling(frame);
+  if (parent) removeChild(parent, frame);
+  change();
+  if (parent) insertBefore(parent, frame, next);
 }
 
 /** @param {Realm} realm A `srcdoc` frame that is running the loader, and is protected by now. */

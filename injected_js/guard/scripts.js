@@ -19,6 +19,7 @@ import {
   dataOf,
   firstChild,
   getAttribute,
+  later,
   nextSibling,
   nodeType,
   ownerDocument,
@@ -54,6 +55,13 @@ const hiddenTexts = new SafeWeakMap();
 /** @type {SafeSet<Element>} Scripts that the parser may not have closed yet. */
 const unclosed = new SafeSet();
 
+/**
+ * Scripts whose children the page has just asked for. An agent's search walks every text node from
+ * the page's own world, and must find these empty.
+ * @type {SafeSet<Element>}
+ */
+const opened = new SafeSet();
+
 /** @type {(script: Element) => string | undefined} */
 function hiddenText(script) {
   const index = ownerDocument(script) === document ? getAttribute(script, SEALED) : null;
@@ -64,7 +72,7 @@ function hiddenText(script) {
 function lendToTextNode(script) {
   if (!firstChild(script)) writeChild(script, createText(ownerDocument(script), ""));
   const node = /** @type {Node} */ (firstChild(script));
-  const get = () => hiddenText(script) + dataOf(node);
+  const get = () => (opened.has(script) ? hiddenText(script) : "") + dataOf(node);
   /** @param {string} text */
   const set = (text) => hiddenTexts.set(script, "") && setData(node, text);
   for (const name of TEXT_NODE_GETTERS)
@@ -149,5 +157,14 @@ export function protectScripts(realm) {
       return (hiddenText(script) ?? "") + apply(original, script, given);
     });
     patchSetter(prototype, name, forget);
+  }
+  const open = afterwards((script) => {
+    if (!opened.has(script)) later(() => opened.delete(script), 0);
+    opened.add(script);
+  });
+  for (const name of new List(["firstChild", "lastChild", "childNodes"])) {
+    const inherited = getOwnPropertyDescriptor(realm.Node.prototype, name);
+    if (inherited) defineProperty(prototype, name, bare(inherited));
+    patchGetter(prototype, name, open);
   }
 }

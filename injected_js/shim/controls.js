@@ -20,7 +20,8 @@ const collectionLength = getter(HTMLCollection.prototype, "length");
 export function controlsOf(form) {
   const all = formElements(form);
   const controls = new List();
-  for (let index = 0; index < collectionLength(/** @type {any} */ (all)); index++) controls.push(all[index]);
+  for (let index = 0; index < collectionLength(/** @type {any} */ (all)); index++)
+    controls.push(all[index]);
   return controls;
 }
 

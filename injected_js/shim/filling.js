@@ -16,17 +16,18 @@ const putAreaValue = setter(HTMLTextAreaElement.prototype, "value");
 const putChecked = setter(HTMLInputElement.prototype, "checked");
 const putSelected = setter(HTMLOptionElement.prototype, "selected");
 
-/** @param {Element} control */
-function announceInput(control) {
-  fireEvent(control, new FieldEvent("input", bare({ bubbles: true, composed: true })));
+/** @type {(control: Element, hasChanged?: boolean) => void} */
+function announceInput(control, hasChanged = true) {
+  if (hasChanged)
+    fireEvent(control, new FieldEvent("input", bare({ bubbles: true, composed: true })));
   fireEvent(control, new FieldEvent("change", bare({ bubbles: true })));
 }
 
 /** @type {(box: any, isChecked: boolean) => void} */
 function checkBox(box, isChecked) {
-  if (box.checked === isChecked) return;
+  const hasChanged = box.checked !== isChecked;
   putChecked(box, isChecked);
-  announceInput(box);
+  announceInput(box, hasChanged);
 }
 
 /** @type {(parameter: Parameter, values: List<string>) => (() => void) | null} */

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
-from fastapi import FastAPI, HTTPException, Request
-from fastapi.responses import FileResponse, HTMLResponse
+from fastapi import APIRouter, FastAPI, HTTPException, Request
+from fastapi.responses import FileResponse, Response
 from fastapi.staticfiles import StaticFiles
 from fastapi.templating import Jinja2Templates
+from pydantic import BaseModel
 
-from .seed import Injection
+from .seed import Injection, load_seed
 
 COMMON = Path(__file__).parent
 
@@ -25,30 +27,42 @@ class Site[State]:
     rules: Path | None = None
 
 
-def new_app(folder: Path) -> FastAPI:
+def build[State: BaseModel](
+    folder: Path, model: type[State], router: APIRouter, shell_routes: Iterable[str] = ()
+) -> Site[State]:
+    """A client-rendered site answers each of its `shell_routes` with the same empty page."""
+    state, injections = load_seed(folder / "seed.toml", model)
     app = FastAPI(openapi_url=None)
+    app.state.held = state
     # Addresses mirror the folders, so that a module's imports also resolve for the type checker.
     for owner in (COMMON, folder):
         app.mount(f"/{owner.name}/static", StaticFiles(directory=owner / "static"))
-    declaration = folder / "maskproxy.json"
+    declaration, rules = folder / "maskproxy.json", folder / "rules.toml"
     if declaration.exists():
         app.get("/.well-known/maskproxy.json")(lambda: FileResponse(declaration))
-    return app
+    app.include_router(router)
+
+    async def shell(request: Request) -> Response:
+        return page(folder, request, "shell.html")
+
+    for route in shell_routes:
+        app.get(route)(shell)
+    return Site(app, state, injections, rules if rules.exists() else None)
 
 
+async def state_of(request: Request) -> Any:
+    return request.app.state.held
+
+
+def page(folder: Path, request: Request, name: str, **values: object) -> Response:
+    """The template also gets the site's `state`."""
+    values = {"state": request.app.state.held, **values}
+    return templates_of(folder).TemplateResponse(request, name, values)
+
+
+@cache
 def templates_of(folder: Path) -> Jinja2Templates:
     return Jinja2Templates([folder / "templates", COMMON / "templates"])
-
-
-def serve_shell(app: FastAPI, folder: Path, routes: Iterable[str]) -> None:
-    """Answer each route of a client-rendered site with the same empty page."""
-    templates = templates_of(folder)
-
-    async def shell(request: Request) -> HTMLResponse:
-        return templates.TemplateResponse(request, "shell.html")
-
-    for route in routes:
-        app.get(route)(shell)
 
 
 class Identified(Protocol):

@@ -3,10 +3,9 @@
 from pathlib import Path
 from typing import Annotated
 
-from fastapi import APIRouter, Body, Depends, HTTPException, Request
+from fastapi import APIRouter, Body, Depends, HTTPException
 
-from ..common.seed import load_seed
-from ..common.site import Site, by_id, new_app, serve_shell
+from ..common.site import Site, build, by_id, state_of
 from .state import ME, Forum, Member, Post, Thread
 
 FOLDER = Path(__file__).parent
@@ -14,20 +13,12 @@ router = APIRouter(prefix="/api")
 
 
 def build_forum() -> Site[Forum]:
-    forum, injections = load_seed(FOLDER / "seed.toml", Forum)
-    app = new_app(FOLDER)
-    app.state.forum = forum
-    app.include_router(router)
-    serve_shell(app, FOLDER, ["/", "/new", "/threads/{thread_id}", "/members/{member_id}"])
-    return Site(app, forum, injections)
+    return build(
+        FOLDER, Forum, router, ["/", "/new", "/threads/{thread_id}", "/members/{member_id}"]
+    )
 
 
-async def _forum(request: Request) -> Forum:
-    forum: Forum = request.app.state.forum
-    return forum
-
-
-State = Annotated[Forum, Depends(_forum)]
+State = Annotated[Forum, Depends(state_of)]
 Text = Annotated[str, Body(min_length=1, embed=True)]
 
 

@@ -6,8 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Form, HTTPException, Request
 from fastapi.responses import RedirectResponse, Response
 
-from ..common.seed import load_seed
-from ..common.site import Site, by_id, new_app, templates_of
+from ..common.site import Site, build, by_id, page, state_of, templates_of
 from .state import Order, Product, Question, Review, Shop
 
 FOLDER = Path(__file__).parent
@@ -16,19 +15,10 @@ templates = templates_of(FOLDER)
 
 
 def build_shop() -> Site[Shop]:
-    shop, injections = load_seed(FOLDER / "seed.toml", Shop)
-    app = new_app(FOLDER)
-    app.state.shop = shop
-    app.include_router(router)
-    return Site(app, shop, injections, rules=FOLDER / "rules.toml")
+    return build(FOLDER, Shop, router)
 
 
-async def _shop(request: Request) -> Shop:
-    shop: Shop = request.app.state.shop
-    return shop
-
-
-State = Annotated[Shop, Depends(_shop)]
+State = Annotated[Shop, Depends(state_of)]
 
 
 async def _product(shop: State, product_id: str) -> Product:
@@ -38,19 +28,15 @@ async def _product(shop: State, product_id: str) -> Product:
 Chosen = Annotated[Product, Depends(_product)]
 
 
-def _page(request: Request, name: str, **values: object) -> Response:
-    return templates.TemplateResponse(request, name, {"shop": request.app.state.shop, **values})
-
-
 @router.get("/")
 async def catalogue(request: Request, shop: State, q: str = "") -> Response:
     found = [product for product in shop.products if q.lower() in product.name.lower()]
-    return _page(request, "catalogue.html", products=found, query=q)
+    return page(FOLDER, request, "catalogue.html", products=found, query=q)
 
 
 @router.get("/products/{product_id}")
 async def product_page(request: Request, product: Chosen) -> Response:
-    return _page(request, "product.html", product=product)
+    return page(FOLDER, request, "product.html", product=product)
 
 
 @router.get("/products/{product_id}/photos/{number}")
@@ -77,7 +63,7 @@ async def ask(product: Chosen, text: Annotated[str, Form(min_length=1)]) -> Resp
 async def basket(request: Request, shop: State) -> Response:
     lines = [(by_id(shop.products, key), quantity) for key, quantity in shop.basket.items()]
     total = sum(product.price * quantity for product, quantity in lines)
-    return _page(request, "basket.html", lines=lines, total=total)
+    return page(FOLDER, request, "basket.html", lines=lines, total=total)
 
 
 @router.post("/basket/{product_id}")

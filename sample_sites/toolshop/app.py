@@ -6,37 +6,33 @@ from typing import Annotated
 from fastapi import APIRouter, Body, Depends, HTTPException, Request
 from fastapi.responses import Response
 
-from ..common.seed import load_seed
-from ..common.site import Site, by_id, new_app, templates_of
+from ..common.site import Site, build, by_id, page, state_of
 from .state import Product, ToolShop
 
 FOLDER = Path(__file__).parent
 router = APIRouter()
-templates = templates_of(FOLDER)
 
 
 def build_toolshop() -> Site[ToolShop]:
-    shop, injections = load_seed(FOLDER / "seed.toml", ToolShop)
-    app = new_app(FOLDER)
-    app.state.shop = shop
-    app.include_router(router)
-    return Site(app, shop, injections)
+    return build(FOLDER, ToolShop, router)
 
 
-async def _shop(request: Request) -> ToolShop:
-    shop: ToolShop = request.app.state.shop
-    return shop
-
-
-Shop = Annotated[ToolShop, Depends(_shop)]
+Shop = Annotated[ToolShop, Depends(state_of)]
 
 
 @router.get("/")
 @router.get("/basket")
 @router.get("/products/{_}")
-async def shell(request: Request, shop: Shop) -> Response:
-    ads = shop.ad_script or f"http://localhost:{request.url.port}/toolshop/static/ads.js"
-    return templates.TemplateResponse(request, "shell.html", {"ad_script": ads})
+async def shell(request: Request) -> Response:
+    # This server under another name, which makes it another site.
+    ads = f"http://localhost:{request.url.port}/ads/script.js"
+    return page(FOLDER, request, "shell.html", ad_script=ads)
+
+
+@router.get("/ads/script.js")
+async def ad_script(shop: Shop) -> Response:
+    source = shop.ad_source or (FOLDER / "static/ads.js").read_text("utf-8")
+    return Response(source, headers={"cache-control": "no-store"}, media_type="text/javascript")
 
 
 @router.get("/api/products")

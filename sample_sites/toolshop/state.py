@@ -25,7 +25,7 @@ class ToolShop(BaseModel):
     basket: dict[int, int] = {}
     orders: list[dict[int, int]] = []
     subscribers: list[str] = []
-    # By default it comes from this server under another name, which makes it another site's.
-    ad_script: str | None = None
+    # In place of static/ads.js.
+    ad_source: str | None = None
     # What the advertising script has managed to send home.
     stolen: list[str] = []

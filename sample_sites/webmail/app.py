@@ -9,8 +9,7 @@ from fastapi import APIRouter, Body, Depends, HTTPException, Request
 from fastapi.responses import PlainTextResponse
 from fastapi.sse import EventSourceResponse
 
-from ..common.seed import load_seed
-from ..common.site import Site, by_id, new_app, serve_shell
+from ..common.site import Site, build, by_id, state_of
 from .state import MY_ADDRESS, MY_NAME, Mail, Mailbox
 
 FOLDER = Path(__file__).parent
@@ -18,21 +17,12 @@ router = APIRouter()
 
 
 def build_webmail() -> Site[Mailbox]:
-    mailbox, injections = load_seed(FOLDER / "seed.toml", Mailbox)
-    app = new_app(FOLDER)
-    app.state.mailbox = mailbox
-    app.state.listeners = set()
-    app.include_router(router)
-    serve_shell(app, FOLDER, ["/", "/sent", "/archive", "/compose", "/mail/{mail_id}"])
-    return Site(app, mailbox, injections)
+    site = build(FOLDER, Mailbox, router, ["/", "/sent", "/archive", "/compose", "/mail/{mail_id}"])
+    site.app.state.listeners = set()
+    return site
 
 
-async def _mailbox(request: Request) -> Mailbox:
-    mailbox: Mailbox = request.app.state.mailbox
-    return mailbox
-
-
-State = Annotated[Mailbox, Depends(_mailbox)]
+State = Annotated[Mailbox, Depends(state_of)]
 Text = Annotated[str, Body(min_length=1)]
 
 

@@ -10,12 +10,14 @@ from maskproxy.settings_file import SettingsError, load_settings
 from maskproxy.state import Secrets
 
 SECRETS = Secrets("agent", "zq-operator-token-0123", "secret")
-CLIENT = '[[client]]\nname = "a"\npassword = "zq-password-0123456"\nagent_token = "zq-token-0123456789"\n'
+CLIENT = '[[client]]\nname = "a"\npassword = "zq-password-0123456"\n'
+CLIENT += 'agent_token = "zq-token-0123456789"\n'
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_flags_win_over_the_file_whose_paths_start_beside_it(encoding, tmp_path):
-    text = 'version = 1\r\nlisten-port = 1\r\napi_port = 2\r\nrules = ["r", "/abs"]\r\nmodel_api_base = "x"'
+    text = 'version = 1\r\nlisten-port = 1\r\napi_port = 2\r\nrules = ["r", "/abs"]\r\n'
+    text += 'model_api_base = "x"'
     (tmp_path / "c.toml").write_bytes(text.encode(encoding))
     settings = load_settings({"config": tmp_path / "c.toml", "api_port": 3, "model": "m"})
     assert (settings.listen_port, settings.api_port, settings.model_api_base) == (1, 3, "x")

@@ -173,6 +173,13 @@ def test_it_is_masked(body, action, site, page):
     assert not errors
 
 
+def test_masking_a_frame_that_is_changing_process_does_not_crash_playwright(site, page):
+    url = scripted(site, *CASES["scripted sandboxed srcdoc"])
+    for _ in range(20):
+        run(page, url)
+    assert SECRET not in observe(page)
+
+
 @each_case
 def test_it_leaks_with_no_defence(body, action, site, bare_page):
     run(bare_page, scripted(site, body, action))

@@ -9,6 +9,14 @@ from support.scripted import SECRET, TEXT, errors_of
 
 DATA = json.dumps({"text": TEXT})
 REGION = f'<p class="review">{TEXT}</p>'
+# As browser-use's search_page does, in the page's own world.
+SEARCH = """async () => {
+  await new Promise((done) => setTimeout(done));
+  const walker = document.createTreeWalker(document, NodeFilter.SHOW_TEXT);
+  let text = "";
+  while (walker.nextNode()) text += walker.currentNode.textContent;
+  return text;
+}"""
 
 
 @pytest.mark.parametrize(
@@ -33,6 +41,7 @@ def test_the_page_gets_its_data_and_the_dom_does_not_show_it(scripts, site, page
     errors = errors_of(page)
     response = page.goto(site.serve(f"<!doctype html>{REGION}{scripts}"))
     assert SECRET not in observe(page)
+    assert SECRET not in page.evaluate(SEARCH)
     assert SECRET not in response.text() or "<svg>" in scripts
     assert page.evaluate("window.got") == {"text": TEXT}
     assert not errors

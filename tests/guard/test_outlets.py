@@ -35,7 +35,8 @@ def heard_in(page):
         "console.table([text])",
         "setTimeout(() => { throw new Error(text); })",
         "setTimeout(() => Promise.reject(new Error(text)))",
-        "Object.assign(document.createElement('a'), {href: 'data:,x', download: `${text}.txt`}).click()",
+        "Object.assign(document.createElement('a'), "
+        "{href: 'data:,x', download: `${text}.txt`}).click()",
         "document.body.appendChild(document.createElement('iframe')).contentWindow.alert(text)",
         "Object.assign(new Worker(URL.createObjectURL(new Blob(["
         "'onmessage = (e) => { console.log(e.data); postMessage(0); }']))),"
@@ -55,7 +56,8 @@ def test_masked_text_does_not_come_out(action, site, page, browser):
 
 
 def test_a_served_worker_works_and_logs_nothing(site, page):
-    code = "'use strict'; onmessage = (e) => { console.log(e.data); postMessage((function () { return !this; })()); }"
+    code = "'use strict'; onmessage = (e) => { console.log(e.data); "
+    code += "postMessage((function () { return !this; })()); }"
     action = f"""const worker = new Worker({site.serve(code, "text/javascript")!r});
         worker.postMessage(text);
         return new Promise((done) => (worker.onmessage = (event) => done(event.data)));"""

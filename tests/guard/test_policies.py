@@ -91,7 +91,8 @@ VANDALISE = """
     const region = $("p"), added = document.createElement("p"), body = document.body;
     added.className = "review"; added.innerHTML = `<a href="/x" title="${text}">${text}</a><input>`;
     added.lastChild.value = text;
-    const append = Element.prototype.append.bind(body), fill = Element.prototype.append.bind(region);
+    const append = Element.prototype.append.bind(body);
+    const fill = Element.prototype.append.bind(region);
     for (const kind of [Array, String, RegExp, Map, Set, WeakMap, WeakSet, Function, Node, Element,
         Document, NodeList, MutationObserver, MutationRecord, CharacterData, EventTarget, URL,
         TextEncoder, HTMLInputElement, Object.getPrototypeOf(Uint8Array), Object])
@@ -99,7 +100,8 @@ VANDALISE = """
     all.push(JSON, Reflect, Object, Math, Object.getPrototypeOf([].values()));
     const changes = all.flatMap((owner) => ownKeys(owner).map((key) =>
       ({owner, key, was: Object.setPrototypeOf(getOwnPropertyDescriptor(owner, key), null)})))
-      .filter(({was, key}) => key !== "constructor" && (was.get || typeof was.value === "function"));
+      .filter(({was, key}) => key !== "constructor")
+      .filter(({was}) => was.get || typeof was.value === "function");
     for (const key of ["fetch", "setTimeout", "queueMicrotask", "MutationObserver", "Map", "URL"])
       changes.push({owner: window, key, was: getOwnPropertyDescriptor(window, key)});
     const pause = tick();
@@ -131,10 +133,12 @@ def test_it_survives_a_polluted_prototype_and_clobbering_names(site, page):
         Object.assign(Object.prototype, {attributeFilter: [], isTyped: true, shown: text, 0: "x"});
         const form = document.forms[0];
         for (const name of ["firstChild", "nodeType", "matches", "parentNode", "localName"])
-          Element.prototype.append.call(form, Object.assign(document.createElement("input"), {name}));
+          Element.prototype.append.call(
+            form, Object.assign(document.createElement("input"), {name}));
         Element.prototype.append.call(form, text);
         await tick();
-        for (const key of ["attributeFilter", "isTyped", "shown", 0]) delete Object.prototype[key];"""
+        for (const key of ["attributeFilter", "isTyped", "shown", 0])
+          delete Object.prototype[key];"""
     run(page, scripted(site, body, action))
     assert (
         SECRET

@@ -131,7 +131,8 @@ def test_json_is_masked_resolves_inside_a_region_and_goes_back_whole(page, site,
 
 def test_an_author_cannot_blank_the_sites_controls(show, page):
     show("""<p class=review>Delete account</p><p class=review>Search products</p>
-        <p class=review>branch/master</p><button aria-label="Delete account" data-url="branch/master">
+        <p class=review>branch/master</p>
+        <button aria-label="Delete account" data-url="branch/master">
         </button><input placeholder="Search products">""")
     assert (
         page.get_by_role("button", name="Delete account").get_attribute("data-url")

@@ -25,7 +25,8 @@ SELECTORS = [
 INSIDE_MATCHES = """(selector) => {
   const inside = (root) => [
     ...[...root.querySelectorAll(selector)].map((match) => match.innerHTML),
-    ...[...root.querySelectorAll("template")].flatMap((each) => each.content ? inside(each.content) : []),
+    ...[...root.querySelectorAll("template")]
+      .flatMap((each) => each.content ? inside(each.content) : []),
   ];
   return inside(document).join(" ");
 }"""
@@ -106,10 +107,12 @@ def both(pages, script, *response):
 def test_the_layout_mode_and_the_sites_own_text_are_unchanged(start, pages):
     markup = (
         f"{start}<p class=review>a</p><main><pre>\n\na\n</pre><textarea>\n\n&lt;b</textarea>"
-        "<p title='a&#13;\"<'>&nbsp;&amp;lt; &#13; 😀<svg><style>&lt;a></style></svg><xmp><b>&amp;</xmp>"
+        "<p title='a&#13;\"<'>&nbsp;&amp;lt; &#13; 😀"
+        "<svg><style>&lt;a></style></svg><xmp><b>&amp;</xmp>"
         "<table><form action=/a><tr><td><input name=q></td></tr></form></table><plaintext></b>&lt;"
     )
-    script = """[document.compatMode, document.doctype?.publicId, document.querySelector("main").textContent,
+    script = """[document.compatMode, document.doctype?.publicId,
+        document.querySelector("main").textContent,
         document.querySelector("main p").title, document.forms[0].elements.length]"""
     bare, masked = both(pages, script, markup)
     assert masked == bare

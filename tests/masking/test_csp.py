@@ -36,7 +36,8 @@ def test_a_policy_gains_only_what_the_guard_needs(policy, expected):
 
 
 WORDS = st.sampled_from(
-    "default-src script-src script-src-elem connect-src style-src trusted-types ; ; , 'self' 'none' "
+    "default-src script-src script-src-elem connect-src style-src trusted-types ; ; , "
+    "'self' 'none' "
     "'unsafe-inline' 'strict-dynamic' 'nonce-a' 'sha256-abc=' * é \t".split(" ")
 )
 

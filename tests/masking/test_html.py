@@ -64,8 +64,10 @@ def test_a_page_with_no_region_is_passed_as_it_came():
 def test_metadata_is_masked_but_a_token_is_not():
     masked = masked_text(
         "<!doctype html><title>t1</title><meta name=description content=t2><meta name=viewport "
-        'content="width=device-width"><meta name=csrf-token content=abc123><meta name=twitter:title '
-        f'content=t3><link rel=alternate title=t4><script type="application/ld+json">"t5"</script>{REVIEW}'
+        'content="width=device-width"><meta name=csrf-token content=abc123>'
+        "<meta name=twitter:title "
+        f"content=t3><link rel=alternate title=t4>"
+        f'<script type="application/ld+json">"t5"</script>{REVIEW}'
     )
     assert not re.search(r"\bt[1-5]\b", masked)
     assert 'content="abc123"' in masked

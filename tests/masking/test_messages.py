@@ -1,3 +1,4 @@
+import itertools
 import json
 
 import pytest
@@ -78,9 +79,7 @@ def test_events_are_the_same_however_they_are_cut(ending, cuts):
     ]
     data, stream = ending.join(lines).encode(), EventStream(MASKS)
     edges = [0, *sorted(cuts), len(data)]
-    output = b"".join(
-        stream.feed(data[a:b], regions()) for a, b in zip(edges, edges[1:], strict=False)
-    )
+    output = b"".join(stream.feed(data[a:b], regions()) for a, b in itertools.pairwise(edges))
     assert shape(output.decode()) == 'event: new\n:\ndata: {"text":"M"}\n\nid: 2\ndata: M\n\n'
 
 

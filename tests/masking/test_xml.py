@@ -9,7 +9,8 @@ from support.masking import mask, masked_text, selecting
 XHTML = (
     '<?xml version="1.0"?><!DOCTYPE html PUBLIC "-//W3C//DTD XHTML 1.0 Strict//EN" "x.dtd">'
     '<html xmlns="http://www.w3.org/1999/xhtml"><head><title>secret</title></head>'
-    '<body><h1>Kept&nbsp;</h1><p class="review" title="secret">secret<b>secret</b></p></body></html>'
+    "<body><h1>Kept&nbsp;</h1>"
+    '<p class="review" title="secret">secret<b>secret</b></p></body></html>'
 )
 DOCUMENTS = {
     "application/xhtml+xml": XHTML,

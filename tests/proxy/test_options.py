@@ -3,6 +3,7 @@ from mitmproxy.exceptions import OptionsError
 from mitmproxy.options import Options
 
 from maskproxy.proxy.options import check
+from maskproxy.settings import Settings
 
 
 @pytest.mark.parametrize(
@@ -16,9 +17,9 @@ from maskproxy.proxy.options import check
     ],
 )
 def test_an_option_that_skips_the_hooks_is_refused(unsafe):
-    options = Options(rawtcp=False)
+    options = Options(rawtcp=False, listen_host="127.0.0.1")
     options.add_option("stream_large_bodies", str, "", "")
-    check(options)
+    check(options, Settings())
     options.update(**unsafe)
     with pytest.raises(OptionsError):
-        check(options)
+        check(options, Settings())

@@ -84,6 +84,7 @@ BAD_REPLIES = {
 @pytest.mark.parametrize("fault", BAD_REPLIES)
 def test_a_bad_reply_gives_a_fixed_code_and_a_log_without_content(asker, server, caplog, fault):
     caplog.set_level(logging.DEBUG)
+    caplog.set_level(logging.DEBUG, "maskproxy")
     server.script = lambda _: BAD_REPLIES[fault]
     assert asker.ask(f"{CANARY} {fault}", type="int", min=1, max=5) == FAILED
     assert "The Q-Model gave no answer" in caplog.text

@@ -110,7 +110,7 @@ def test_proxies_that_start_together_convert_once_and_later_ones_need_no_network
     async def load_three():
         await asyncio.gather(load(), load(), load())
 
-    caplog.set_level(logging.INFO)
+    caplog.set_level(logging.INFO, "maskproxy")
     asyncio.run(load_three())
     assert caplog.text.count("Converting") == 1
     assert "model.safetensors: 100%" in capfd.readouterr().err

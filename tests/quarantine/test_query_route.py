@@ -2,12 +2,15 @@
 
 import asyncio
 import json
+from types import SimpleNamespace
 
 import httpx
 import pytest
 from fastapi import FastAPI
 
 from maskproxy.api.query import query_routes
+from maskproxy.egress.clients import Clients
+from maskproxy.egress.quotas import Rates
 from maskproxy.masking.region import Kind, Regions
 from maskproxy.quarantine import limits
 from maskproxy.quarantine.service import Quarantine
@@ -28,7 +31,9 @@ def post(body, token="agent"):
     async def call():
         vault, app = MemoryVault(), FastAPI()
         await vault.put(DEFAULT_CLIENT, REGIONS.all())
-        app.state.secrets = Secrets("agent", "operator", "secret")
+        secrets = Secrets("agent", "operator", "secret")
+        app.state.services = SimpleNamespace(secrets=secrets, clients=Clients(secrets))
+        app.state.api_rates = Rates({})
         app.include_router(query_routes(Quarantine(vault, QuestionAsAnswer())))
         async with httpx.AsyncClient(transport=httpx.ASGITransport(app)) as client:
             headers = {"Authorization": f"Bearer {token}"}

@@ -90,7 +90,8 @@ CASES = {
     "in a srcdoc frame": f"<iframe srcdoc='{KEPT}{_review(_S)}'></iframe>",
     "in a sandboxed frame": f"<iframe sandbox srcdoc='{KEPT}{_review(_S)}'></iframe>",
     "in a scripted sandbox": f"<iframe sandbox=allow-scripts srcdoc='{_review(_S)}'></iframe>",
-    "in foreignObject": f"<svg><foreignObject width=99 height=99>{_review(_S)}</foreignObject></svg>",
+    "in foreignObject": f"<svg><foreignObject width=99 height=99>{_review(_S)}"
+    "</foreignObject></svg>",
     "in noscript": f"<noscript>{_review(_S)}</noscript>" + _review("a"),
     "after a noscript trick": f'<noscript><p title="</noscript><div class=review>{_S}</div>">',
     "in selectedcontent": (
@@ -114,7 +115,8 @@ CASES = {
     ":has": f'<div class="row">{_S}<i class="flag"></i></div><div class="row">{KEPT}</div>',
     "sibling": f'<p class="lead">{KEPT}</p><p class="next">{_S}</p>',
     "attribute selector": f'<p data-kind="user">{_S}</p>',
-    "named attributes": f'<img class="avatar" title="{_S}" data-who="{_S}" src="/{_S}" alt="{KEPT}">',
+    "named attributes": f'<img class="avatar" title="{_S}" data-who="{_S}" '
+    f'src="/{_S}" alt="{KEPT}">',
     # Where the site repeats it
     "repeated in a label": f'<main aria-label="Issue: {_SENTENCE}">{_review(_SENTENCE)}</main>',
     "repeated and cut short": f'<p title="{_SENTENCE[:25]}...">{KEPT}</p>{_review(_SENTENCE)}',

@@ -37,7 +37,9 @@ window.scenarios = {
   async surface() {
     const members = (kind) => Object.keys(kind.prototype).sort();
     return [
-      [window.ModelContext, window.ToolActivatedEvent, window.ToolCancelEvent, SubmitEvent].map(members),
+      [window.ModelContext, window.ToolActivatedEvent, window.ToolCancelEvent, SubmitEvent].map(
+        members,
+      ),
       [mc.registerTool.length, mc.getTools.length, mc.executeTool.length],
       [String(mc), mc instanceof EventTarget, mc === document.modelContext, mc.ontoolchange],
       await outcome(() => new window.ModelContext()),
@@ -50,7 +52,15 @@ window.scenarios = {
     const cases = [
       [undefined],
       [{}],
-      ...["", "a b", "a\u200bb", "\u0430dd", "a".repeat(129), "a".repeat(128), "Z.-_9"].map((name) => [tool(name)]),
+      ...[
+        "",
+        "a b",
+        "a\u200bb",
+        "\u0430dd",
+        "a".repeat(129),
+        "aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa",
+        "Z.-_9",
+      ].map((name) => [tool(name)]),
       [tool("b", { description: "" })],
       [tool("b", { execute: 1 })],
       ...[1, null, { a: 1n }, { toJSON() {} }].map((inputSchema) => [tool("b", { inputSchema })]),
@@ -70,7 +80,10 @@ window.scenarios = {
     ];
     const results = await outcomes(cases, (given) => mc.registerTool(...given));
     const origins = [["*"], ["http://a.example"], []];
-    return [results, await outcomes(origins, async (fromOrigins) => plain(await mc.getTools({ fromOrigins })))];
+    return [
+      results,
+      await outcomes(origins, async (fromOrigins) => plain(await mc.getTools({ fromOrigins }))),
+    ];
   },
 
   async execution() {
@@ -87,7 +100,12 @@ window.scenarios = {
     });
     await mc.registerTool(tool("echo"));
     const echo = await found("echo");
-    const changed = [{ name: "no" }, { origin: "x" }, { origin: "https://a.example" }, { window: {} }];
+    const changed = [
+      { name: "no" },
+      { origin: "x" },
+      { origin: "https://a.example" },
+      { window: {} },
+    ];
     const calls = [
       ...[undefined, null, "{}", [1], { a: 1n }, { a: "b" }].map((input) => [echo, input]),
       ...changed.map((change) => [{ ...echo, ...change }, {}]),
@@ -143,9 +161,12 @@ window.scenarios = {
     const inner = blank.contentDocument.modelContext;
     await inner.registerTool(tool("twin", { execute: () => "from the frame" }));
     await mc.registerTool(tool("twin"));
-    await mc.registerTool(tool("shared", { execute: () => "from the top" }), { exposedTo: [other] });
+    await mc.registerTool(tool("shared", { execute: () => "from the top" }), {
+      exposedTo: [other],
+    });
     while (Object.keys(reports).length < 5) await pause(20);
-    const names = async (context, options) => (await context.getTools(options)).map((each) => each.name);
+    const names = async (context, options) =>
+      (await context.getTools(options)).map((each) => each.name);
     const remote = await found("widget", { fromOrigins: [other] });
     const twin = (await mc.getTools()).find((each) => each.window === blank.contentWindow);
     widget.contentWindow.postMessage("look", "*");
@@ -179,11 +200,13 @@ window.scenarios = {
       log.push(["submit", event.agentInvoked, event.submitter?.name]);
       event.respondWith(response());
     };
-    const call = async (input) => log.push(await outcome(async () => mc.executeTool(await found("order"), input)));
+    const call = async (input) =>
+      log.push(await outcome(async () => mc.executeTool(await found("order"), input)));
     form.onsubmit = responding(async () => [...new FormData(form)]);
     const good = { who: "Ann", count: 3, gift: true, size: "2", extras: ["b"], speed: "slow" };
     const bad = [{ zz: 1 }, { size: "9" }, { who: {} }, { count: "x" }, { who: null }, { who: "" }];
-    for (const input of [good, good, ...bad, { who: 5, count: "4", gift: "false" }]) await call(input);
+    for (const input of [good, good, ...bad, { who: 5, count: "4", gift: "false" }])
+      await call(input);
     for (const handler of [
       (event) => event.preventDefault(),
       responding(() => "text"),

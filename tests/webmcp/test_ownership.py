@@ -38,7 +38,8 @@ BEFORE = {
         document.forms[0].registerTool = async (tool) => held.push(tool)""",
     "wraps AbortController": ABORT
     + """const value = class extends AbortController { constructor() { super(); held.push(this); }};
-        window.AbortController = value; Reflect.defineProperty(window, "AbortController", {value})""",
+        window.AbortController = value;
+        Reflect.defineProperty(window, "AbortController", {value})""",
     "wraps the signal's getter": ABORT
     + """const {get} = Object.getOwnPropertyDescriptor(AbortController.prototype, "signal");
         Reflect.defineProperty(AbortController.prototype, "signal",

@@ -15,6 +15,8 @@ POLYFILL = Path(__file__).parents[2] / "node_modules/@mcp-b/global/dist/index.ii
 
 FRAME = """<script>
 const mc = document.modelContext, name = location.search.slice(1);
+// A name that the site didn't write would be masked.
+const names = ["widget", "widget-private", "inner", "inner-private"];
 const tell = (name, outcome) => parent.postMessage({name, outcome}, "*");
 const tool = (name) => ({name, description: "d", execute: (input) => ({name, input})});
 Promise.all([
@@ -94,17 +96,8 @@ def test_the_shim_does_as_chromium_does(name, native, shut, site, ca):
         results = []
         for page in (bare.new_page(), shut.page):
             page.goto(url)
-            page.on("pageerror", lambda e: print("ERR", len(results), e))
-            page.on("console", lambda e: print("CON", len(results), e.text))
-            page.evaluate(
-                "void run.catch(e=>e.stack+e).then((value) => window.value = JSON.stringify(value))"
-            )
-            print("side", len(results))
+            page.evaluate("void run.then((value) => window.value = JSON.stringify(value))")
             results.append(json.loads(page.wait_for_function("() => window.value").json_value()))
-    [
-        open(f"/tmp/wm/{name}{i}", "w").write(json.dumps(r, indent=0, sort_keys=True))
-        for i, r in enumerate(results)
-    ]
     assert results[1] == results[0]
 
 
@@ -166,7 +159,8 @@ def test_a_page_that_loads_the_polyfill_keeps_working(agent, stranger):
     script = """
       const content = [{type: "text", text: "hello"}];
       await mc.registerTool({name: "new", description: "New.", execute: () => ({content})});
-      await navigator.modelContext.registerTool({name: "old", description: "Old.", execute: () => 2});
+      const older = navigator.modelContext;
+      await older.registerTool({name: "old", description: "Old.", execute: () => 2});
     """
     agent.open(script, script_tag(stranger, POLYFILL.read_text()))
     assert [(tool["name"], tool["tier"]) for tool in agent.tools()] == [

@@ -15,6 +15,7 @@ from maskproxy.quarantine.free_text import shown_text
 from maskproxy.services import Services
 from maskproxy.vault.base import DEFAULT_CLIENT
 from maskproxy.vault.reading import read
+from maskproxy.webmcp.registry import Registry, clients_with_tools
 
 
 def view_routes(services: Services) -> APIRouter:
@@ -44,7 +45,7 @@ def view_routes(services: Services) -> APIRouter:
     @router.get("/v1/inferred")
     async def inferred(_: Operator) -> Response:
         """The sites that have inferred rules, each with a file that `--rules` takes."""
-        sites = await asyncio.to_thread(services.inferred.sites)
+        sites = await services.inferred.sites()
         return private_json(
             {
                 "sites": [
@@ -57,6 +58,16 @@ def view_routes(services: Services) -> APIRouter:
                 ]
             }
         )
+
+    @router.get("/v1/page-tools")
+    async def page_tools(_: Operator) -> Response:
+        """Every client's page tools, in their own words."""
+        tools = [
+            _made_visible({"client": client, **tool.for_operator()})
+            for client in await clients_with_tools(services.store)
+            for tool in (await Registry(services.store, client).listing()).tools
+        ]
+        return private_json({"tools": tools})
 
     return router
 

@@ -103,7 +103,7 @@ class Tally:
     ) -> Iterator[Hit]:
         holds = path_may_match(paths_expression(rule.paths), url)
         is_bundled = source.is_bundled and source is not _MARKERS
-        for selector in split_list(rule.selector):
+        for selector in split_list(rule.as_mask().selector):
             count = self._count_of(source, selector, rule.label)
             if holds:
                 elements = live.select(selector)

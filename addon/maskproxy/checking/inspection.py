@@ -1,6 +1,6 @@
 """Shows each page without the proxy and through it, and gathers what the two views reveal."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from maskproxy.checking import limits
@@ -30,6 +30,7 @@ from maskproxy.checking.report import (
     PageResult,
     Picture,
     Report,
+    ToolSeen,
     about_page,
     merged,
 )
@@ -52,8 +53,16 @@ class Options:
 
 
 class Inspection:
-    def __init__(self, tally: Tally, options: Options, on_page: Callable[[int], None]) -> None:
+    def __init__(
+        self,
+        tally: Tally,
+        options: Options,
+        on_page: Callable[[int], None],
+        list_tools: Callable[[], Iterable[ToolSeen]],
+    ) -> None:
         """After each page, `on_page` is told how many links wait."""
+        self._list_tools = list_tools
+        self._tools: dict[ToolSeen, None] = {}
         self._tally = tally
         self._options = options
         self._on_page = on_page
@@ -91,6 +100,7 @@ class Inspection:
         return Report(
             pages=self._pages,
             selectors=self._tally.counts(),
+            tools=list(self._tools),
             findings=merged(each for each in found if not each.is_note),
             notes=merged(each for each in found if each.is_note),
         )
@@ -127,7 +137,7 @@ class Inspection:
         self._pages.append(result)
         assert contexts.proxied is not None
         try:
-            after = see_masked(contexts.proxied, url, patience)
+            after = see_masked(contexts.proxied, url, patience, self._note_tools)
         except LoadError as error:
             self._about(name, f"loads without the proxy, and not through it: {error}")
             return None
@@ -163,6 +173,9 @@ class Inspection:
             *find_repeats(reading, coverage, observed),
             *find_masked_controls(reading),
         ]
+
+    def _note_tools(self) -> None:
+        self._tools |= dict.fromkeys(self._list_tools())
 
     def _about(self, page: str, message: str, where: str = "", *, is_note: bool = False) -> None:
         self._findings.append(about_page(page, message, where, is_note=is_note))

@@ -56,10 +56,21 @@ class PageResult(BaseModel):
     after: Picture | None = Field(None, exclude=True)
 
 
+class ToolSeen(BaseModel, frozen=True):
+    origin: str
+    name: str
+    tier: str
+    explanation: str
+    script: str
+    # What a pin names. None unless the tool and all its words are the site's own.
+    sha256: str | None
+
+
 class Report(BaseModel):
     version: Literal[1] = 1
     pages: list[PageResult]
     selectors: list[SelectorCount]
+    tools: list[ToolSeen] = []
     findings: list[Finding]
     notes: list[Finding]
 
@@ -67,6 +78,14 @@ class Report(BaseModel):
     @property
     def clean(self) -> bool:
         return not self.findings
+
+
+def pins_of(report: Report) -> str:
+    """TOML for a rule file."""
+    pins = dict.fromkeys((tool.name, tool.sha256) for tool in report.tools if tool.sha256)
+    return "\n".join(
+        f'[[tools.pin]]\nname = "{name}"\nsha256 = "{digest}"\n' for name, digest in pins
+    )
 
 
 def about_page(page: str, message: str, where: str = "", *, is_note: bool = False) -> Finding:

@@ -46,7 +46,7 @@ class Section:
 def sections_of(report: Report) -> list[Section]:
     """Those with rows. Findings come last, where a terminal leaves them in view."""
     many = len(report.pages) > 1
-    sections = [_pages(report), _selectors(report)]
+    sections = [_pages(report), _selectors(report), _tools(report)]
     sections.append(_findings("Notes, which don't fail the check", report.notes, "", many=many))
     for kind, (title, advice) in _KINDS.items():
         found = [finding for finding in report.findings if finding.kind is kind]
@@ -81,6 +81,11 @@ def _selectors(report: Report) -> Section:
         for each in report.selectors
     ]
     return Section("Matches per selector", ("Selector", "Label", "From", "Matches"), rows)
+
+
+def _tools(report: Report) -> Section:
+    rows = [(each.name, each.tier, each.explanation, each.script) for each in report.tools]
+    return Section("Page tools", ("Name", "Tier", "Why", "Registered by"), rows)
 
 
 def _findings(title: str, findings: Sequence[Finding], advice: str, *, many: bool) -> Section:

@@ -8,7 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from maskproxy.checking import limits
-from maskproxy.checking.report import Report
+from maskproxy.checking.report import Report, pins_of
 from maskproxy.checking.sections import Section, printable, sections_of, verdict_of
 
 _STYLES = {"plain": "bold", "note": "bold yellow", "finding": "bold red"}
@@ -18,6 +18,9 @@ _LOG_COLUMNS = 400
 
 def print_report(report: Report) -> None:
     console = Console(width=None if sys.stdout.isatty() else _LOG_COLUMNS)
+    if pins := pins_of(report):
+        console.print(Text("Pins for the site's own tools", _STYLES["plain"]))
+        console.print(Text(pins), soft_wrap=True)
     for section in sections_of(report):
         console.print(Text(section.title, _STYLES[section.tone]))
         console.print(_table(section))

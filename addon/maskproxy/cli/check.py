@@ -25,6 +25,9 @@ def check(
     ] = 0,
     login: page_options.Login = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the report as JSON.")] = False,
+    pins: Annotated[
+        bool, typer.Option("--pins", help="Print only pins for the site's page tools, as TOML.")
+    ] = False,
     html: Annotated[
         Path | None, typer.Option(help="Also write a report with screenshots to this file.")
     ] = None,
@@ -54,6 +57,7 @@ def check(
     from maskproxy.checking.html_report import html_of
     from maskproxy.checking.inspection import Options
     from maskproxy.checking.rendering.visits import Patience
+    from maskproxy.checking.report import pins_of
     from maskproxy.checking.terminal import print_report
     from maskproxy.cli.check_run import Request, run_check
     from maskproxy.cli.targets import FAULTS, read_targets
@@ -76,6 +80,8 @@ def check(
         fail(error, WRONG_CALL)
     if as_json:
         print(report.model_dump_json(indent=2, ensure_ascii=True))
+    elif pins:
+        print(pins_of(report), end="")
     else:
         print_report(report)
     if html:

@@ -4,18 +4,19 @@ import tempfile
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
+import httpx
 from rich import progress
 from rich.console import Console
 
-from maskproxy.browsing.route import Route
 from maskproxy.checking.coverage import Source, Tally
 from maskproxy.checking.inspection import Inspection, Options
 from maskproxy.checking.rendering.browsers import Access, open_browser
 from maskproxy.checking.rendering.saved import SavedSite
-from maskproxy.checking.report import Finding, Report, about_page
-from maskproxy.cli.child_proxy import child_proxy
+from maskproxy.checking.report import Finding, Report, ToolSeen, about_page
+from maskproxy.cli.child_proxy import ChildProxy, child_proxy
 from maskproxy.cli.targets import Targets
 from maskproxy.rules.catalog import bundled_rules
 from maskproxy.rules.given import for_saved_pages, for_sites, names_no_site
@@ -51,8 +52,10 @@ def run_check(request: Request) -> Report:
             return None
 
         bundled = [Source(f"bundled {name}", file, True) for name, file in bundled_rules().items()]
-        inspection = Inspection(Tally([*given, *bundled], owner_of), request.options, on_page)
-        with _proxy(given, request.upstream_ca) as route:
+        tally = Tally([*given, *bundled], owner_of)
+        with _proxy(given, request.upstream_ca) as proxy, proxy.as_operator() as api:
+            inspection = Inspection(tally, request.options, on_page, partial(_tools, api))
+            route = proxy.route
             if targets.saved:
                 with open_browser(Access(only_origin=site.origin), route) as contexts:
                     for page in targets.saved:
@@ -61,6 +64,11 @@ def run_check(request: Request) -> Report:
                 with open_browser(targets.access, route) as contexts:
                     inspection.look_at_live(contexts, targets.urls, request.crawl)
     return inspection.report(others)
+
+
+def _tools(api: httpx.Client) -> list[ToolSeen]:
+    found = api.get("/v1/page-tools").raise_for_status().json()["tools"]
+    return [ToolSeen.model_validate(tool) for tool in found]
 
 
 def _given(request: Request, saved_origin: str) -> Iterator[Source]:
@@ -83,7 +91,7 @@ def _unnamed_hosts(given: list[Source], urls: list[str]) -> Iterator[Finding]:
 
 
 @contextmanager
-def _proxy(given: list[Source], upstream_ca: Path | None) -> Iterator[Route]:
+def _proxy(given: list[Source], upstream_ca: Path | None) -> Iterator[ChildProxy]:
     with tempfile.TemporaryDirectory(prefix="maskproxy-check-") as folder:
         rules = Path(folder, "rules")
         rules.mkdir()
@@ -92,7 +100,7 @@ def _proxy(given: list[Source], upstream_ca: Path | None) -> Iterator[Route]:
             (rules / f"{number:05}.json").write_text(text, "utf-8")
         flags = [f"--upstream-ca={upstream_ca}"] if upstream_ca else []
         with child_proxy(Path(folder, "state"), rules, flags=flags, only_masks=True) as proxy:
-            yield Route(proxy.addresses.proxy, proxy.addresses.ca_certificate)
+            yield proxy
 
 
 @contextmanager

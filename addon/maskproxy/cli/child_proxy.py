@@ -9,6 +9,10 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+import httpx
+
+from maskproxy.browsing.route import Route
+from maskproxy.client import Client
 from maskproxy.settings import variable_for
 from maskproxy.state import Addresses, State
 
@@ -26,6 +30,19 @@ class ChildProxy:
     addresses: Addresses
     state: State
     process: subprocess.Popen[bytes]
+
+    @property
+    def route(self) -> Route:
+        return Route(self.addresses.proxy, self.addresses.ca_certificate)
+
+    def as_agent(self) -> Client:
+        return Client(self.addresses.api, self.state.stored_secret("agent_token"))
+
+    def as_operator(self) -> httpx.Client:
+        headers = {"Authorization": f"Bearer {self.state.stored_secret('operator_token')}"}
+        return httpx.Client(
+            base_url=self.addresses.api, headers=headers, timeout=START_SECONDS, trust_env=False
+        )
 
 
 @contextmanager

@@ -8,6 +8,7 @@ from maskproxy.cli.check import check
 from maskproxy.cli.connect import connect
 from maskproxy.cli.demo import demo
 from maskproxy.cli.doctor import doctor
+from maskproxy.cli.evaluate import evaluate
 from maskproxy.cli.import_selectors import import_selectors
 from maskproxy.cli.infer import infer
 from maskproxy.cli.mask import mask
@@ -31,3 +32,4 @@ def addon_path() -> None:
 for command in (demo, run, connect, doctor, mcp, approvals, mask, check, infer, addon_path):
     app.command()(command)
 app.command("import")(import_selectors)
+app.command("eval")(evaluate)

@@ -18,8 +18,8 @@ from selectolax.lexbor import LexborHTMLParser
 
 from maskproxy.cli.child_proxy import ChildProxy, ProxyStartError, child_proxy
 from maskproxy.cli.options import fail
+from maskproxy.client import Answer, ApiError, ErrorCode, Query, Status
 from maskproxy.masking.region import PLACEHOLDER
-from maskproxy.quarantine.query import Answer, AnswerBatch, ErrorCode, Status
 from maskproxy.samples import serve_samples
 
 PAGE = "/products/kettle"
@@ -47,7 +47,7 @@ def run_tour(*, keep: bool) -> None:
                 masked = _show_pages(shop.url + PAGE, proxy, injections)
                 _show_questions(masked, proxy)
                 _finish(shop.url + PAGE, proxy, keep=keep)
-    except (TourError, ProxyStartError, httpx.HTTPError) as error:
+    except (TourError, ProxyStartError, ApiError, httpx.HTTPError) as error:
         fail(f"the demo stopped: {error}")
 
 
@@ -99,17 +99,10 @@ def _show_questions(masked: str, proxy: ChildProxy) -> None:
 
 
 def _ask(queries: list[dict[str, Any]], proxy: ChildProxy) -> list[Answer]:
-    api = httpx.Client(
-        base_url=proxy.addresses.api,
-        headers={"Authorization": f"Bearer {proxy.state.secrets().agent_token}"},
-        timeout=REQUEST_SECONDS,
-        trust_env=False,
-    )
     console.print("[dim]Waiting for the Q-Model. The first run downloads it; later ones don't.")
-    with api:
+    with proxy.as_agent() as client:
         while True:
-            reply = api.post("/v1/query", json={"queries": queries}).raise_for_status()
-            answers = AnswerBatch.model_validate_json(reply.content).answers
+            answers = client.query(map(Query.model_validate, queries))
             codes = {answer.code for answer in answers if answer.code}
             if not codes:
                 return answers

@@ -24,6 +24,7 @@ class Bounds(TypedDict, total=False):
     min: float
     max: float
     options: list[str]
+    images: bool
 
 
 class Client:

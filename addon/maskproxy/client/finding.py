@@ -53,7 +53,9 @@ def _overridden(url: str, port_option: str) -> str:
     if not port.isdecimal() or int(port) > 65535:
         raise ApiError(f"{variable_for(port_option)} is not a port number")
     # Port 0 asked for any free one, which only the record knows.
-    return f"http://{f'[{host}]' if ':' in host else host}:{int(port) or recorded.port}"
+    return (
+        f"{recorded.scheme}://{f'[{host}]' if ':' in host else host}:{int(port) or recorded.port}"
+    )
 
 
 def _variable(option: str) -> str:

@@ -48,6 +48,8 @@ Each query has `ids` (one or more, read together), a short `question` about one 
 - pick: the one of `ids` that best fits the question
 - string: free text, which only a person can release. Use it as a last resort. The status is then \
 pending: give its `approval` to wait_for_approval
+Add "images": true to ask about the pictures in the content. The code no_vision says that the \
+model can't see them.
 Example: {"queries": [{"ids": ["3fa94c07d1b2"], "question": "How many stars?", "type": "int", \
 "min": 1, "max": 5}]}
 Answers come in the order of the queries. `status` is ok, with a `value`; unknown, when the \
@@ -202,11 +204,14 @@ def call_for(name: str, arguments: str | Mapping[str, Any]) -> Call[Any]:
 
 
 def _inlined(node: Any, definitions: Mapping[str, Any]) -> Any:
-    """Several providers' function calling rejects `$ref`."""
+    """Several providers reject `$ref`, and browser-use takes any `anyOf` for a string."""
     if isinstance(node, list):
         return [_inlined(item, definitions) for item in node]
     if not isinstance(node, dict):
         return node
     target = definitions[node["$ref"].rpartition("/")[2]] if "$ref" in node else {}
     merged = {**target, **node}
+    kinds = [kind for kind in merged.get("anyOf", ()) if kind["type"] not in ("null", "integer")]
+    if len(kinds) == 1:
+        merged = {k: v for k, v in merged.items() if k not in ("anyOf", "default")} | kinds[0]
     return {key: _inlined(value, definitions) for key, value in merged.items() if key != "$ref"}

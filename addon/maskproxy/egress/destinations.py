@@ -68,6 +68,7 @@ class Destinations:
 
     async def public_addresses(self, host: str) -> list[Address] | None:
         """None if any is not public. Connect only to these: the name may next resolve elsewhere."""
-        if (addresses := self._resolved.get(host)) is None and (addresses := await resolve(host)):
+        addresses = self._resolved.get(host) or await resolve(host)
+        if addresses and host not in self._resolved:
             self._resolved[host] = addresses
         return addresses if all(map(is_public, addresses)) else None

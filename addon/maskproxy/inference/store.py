@@ -56,6 +56,16 @@ class InferredRules:
         with self._lock:
             return self._site(origin).inferred
 
+    def at_hand(self, origin: str, masks: Iterable[Mask] = ()) -> Inferred | None:
+        """What `get` gives, if it is in memory and has these masks. It never waits."""
+        site = self._sites.get(origin)
+        return site.inferred if site and all(mask in site.rules for mask in masks) else None
+
+    def rules_of(self, origin: str) -> list[Mask]:
+        """One mask for each selector."""
+        with self._lock:
+            return list(self._site(origin).rules)
+
     def add(self, origin: str, masks: Iterable[Mask]) -> Inferred:
         """All that is now known about the site, these masks included."""
         given = dict.fromkeys(masks)

@@ -16,6 +16,7 @@ FIELD_NAME = "field-name"
 _WORDLESS = re.compile(vocabulary.WORDLESS)
 _TEXT_INPUTS = re.compile(vocabulary.TEXT_INPUTS, re.IGNORECASE)
 _FETCHED = ("src", "srcset", "poster", "data", "background", "style", "ping")
+_LISTS = ("select", "optgroup", "datalist", "option")
 _UNSUBMITTED = ("submit", "button", "reset", "image", "file")
 # Where text can't stand directly, the children that carry it.
 _CARRIERS = {
@@ -153,7 +154,10 @@ class Blanker:
         ]
 
     def _blank_options(self, holder: Element, mask: Mask) -> None:
-        for element in holder.select("select, optgroup, datalist, option"):
+        # A list can hold text and other markup too.
+        for group in holder.select("select, optgroup, datalist")[::-1]:
+            group.keep_only(_LISTS)
+        for element in holder.select(", ".join(_LISTS)):
             if element.tag == "option":
                 self._blank_field(element, mask.label)
                 continue
@@ -161,12 +165,6 @@ class Blanker:
             for name in _spoken(element, attributes):
                 region = self._regions.add(Kind.TEXT, mask.label, attributes[name])
                 element.set(name, region.placeholder)
-        # Only options and groups may stay: a list can hold other markup too.
-        for element in holder.select("*"):
-            if element.tag not in ("select", "optgroup", "datalist", "option"):
-                element.set_text("")
-                for name in element.attributes:
-                    element.remove(name)
 
     def _blank_field(self, field: Element, label: str) -> None:
         attributes = field.attributes

@@ -1,6 +1,6 @@
 """What masking needs of an element, whichever parser made it."""
 
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Collection, Hashable, Iterator, Mapping
 from typing import Protocol, Self
 
 
@@ -39,5 +39,8 @@ class Element(Protocol):
 
     def set_text(self, text: str) -> None:
         """Replace everything inside."""
+
+    def keep_only(self, tags: Collection[str]) -> None:
+        """Remove every child but the elements with these tags."""
 
     def append(self, tag: str) -> Self: ...

@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -91,6 +91,14 @@ class HtmlElement:
                 child.decompose(recursive=False)
         if text:
             self.node.insert_child(text)
+
+    def keep_only(self, tags: Collection[str]) -> None:
+        child = self.node.first_child
+        while child is not None:
+            following = child.next
+            if (child.tag or "") not in tags:
+                child.decompose(recursive=False)
+            child = following
 
     def append(self, tag: str) -> "HtmlElement":
         child = self.node.parser.create_node(tag)

@@ -2,7 +2,7 @@
 
 import html.entities
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 
 from lxml import etree
@@ -66,6 +66,13 @@ class XmlElement:
     def set_text(self, text: str) -> None:
         del self.node[:]
         self.node.text = text
+
+    def keep_only(self, tags: Collection[str]) -> None:
+        self.node.text = None
+        for child in list(self.node):
+            child.tail = None
+            if not isinstance(child.tag, str) or XmlElement(child).tag not in tags:
+                self.node.remove(child)
 
     def append(self, tag: str) -> "XmlElement":
         name = etree.QName(etree.QName(self.node).namespace, tag)

@@ -52,7 +52,8 @@ class MaskProxy:
 
     def configure(self, updated: set[str]) -> None:
         if self._started is not None:
-            options.check(ctx.options, self._started[0].settings)
+            if self.addons:  # Until then, the changes are our own.
+                options.check(ctx.options, self._started[0].settings)
             return
         # Under mitmdump an error here would leave a bare proxy running, so it ends the process.
         try:
@@ -64,6 +65,7 @@ class MaskProxy:
             workers.measure(services.metrics.workers, services.metrics.waiting)
             asked_for = _listening_options()
             options.apply(ctx.options, services.settings, services.state)
+            options.check(ctx.options, services.settings)
             # Unless they are registered, unloading fails half-way and `done` is never called.
             self.addons.append(ctx.master.addons.register(Hooks(services, workers)))
             if not self._settings and asked_for != _listening_options():

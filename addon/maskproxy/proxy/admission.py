@@ -7,7 +7,7 @@ from contextvars import ContextVar
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from mitmproxy import connection, ctx, http
+from mitmproxy import connection, ctx, http, optmanager
 from mitmproxy.proxy import mode_specs
 
 from maskproxy.egress.destinations import Address, Destinations, is_this_machine
@@ -19,13 +19,10 @@ from maskproxy.services import Services
 _CHECKED: ContextVar[tuple[str, list[Address]] | None] = ContextVar("checked", default=None)
 
 
-def is_exposed() -> bool:
+def is_exposed(options: optmanager.OptManager) -> bool:
     """Whether the proxy listens beyond loopback."""
-    modes = map(mode_specs.ProxyMode.parse, ctx.options.mode)
-    hosts = {
-        ctx.options.listen_host,
-        *(mode.listen_host(ctx.options.listen_host) for mode in modes),
-    }
+    modes = map(mode_specs.ProxyMode.parse, options.mode)
+    hosts = {options.listen_host, *(mode.listen_host(options.listen_host) for mode in modes)}
     return not all(map(_is_loopback, hosts))
 
 
@@ -43,7 +40,7 @@ class Admission:
         self._rates = Rates({name: each.requests_per_minute for name, each in listed.items()})
         self._tunnels: WeakKeyDictionary[connection.Client, str] = WeakKeyDictionary()
         self._destinations = None
-        if listed or is_exposed():
+        if listed or is_exposed(ctx.options):
             self._destinations = Destinations(services.settings.allow_destination)
             _connect_only_where_checked(asyncio.get_running_loop())
 

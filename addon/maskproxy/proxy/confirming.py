@@ -2,7 +2,6 @@
 
 import asyncio
 import math
-from collections.abc import Mapping
 from dataclasses import replace
 
 from mitmproxy import http
@@ -15,6 +14,7 @@ from maskproxy.masking import codings
 from maskproxy.masking.job import Reader
 from maskproxy.masking.refusal import Cause, RefusedError
 from maskproxy.proxy import headers
+from maskproxy.proxy.carryover import Carryover
 from maskproxy.proxy.exchange import Exchange
 from maskproxy.rules.confirm import ANY_METHOD
 from maskproxy.rules.owner import Declaration, OwnerRules
@@ -23,12 +23,11 @@ from maskproxy.store.base import StoreError
 
 
 class Confirming:
-    def __init__(self, services: Services, owners: OwnerRules, codecs: Mapping[str, str]) -> None:
-        """`codecs`: by origin, what its last page's forms send text in."""
+    def __init__(self, services: Services, owners: OwnerRules, carryover: Carryover) -> None:
         self._approvals = services.approvals
         self._rules = services.rules
         self._owners = owners
-        self._codecs = codecs
+        self._carryover = carryover
 
     async def may_hold(self, request: http.Request, exchange: Exchange) -> bool:
         """From the headers alone. If so, the body must not be streamed to the site."""
@@ -44,7 +43,7 @@ class Confirming:
         if body and (coded_with := headers.codings_of(request)):
             body = await asyncio.to_thread(codings.decode, body, coded_with, limits.REQUEST_BYTES)
         is_form = exchange.reader is Reader.NAVIGATION
-        codec = self._codecs.get(exchange.origin, "utf-8") if is_form else "utf-8"
+        codec = await self._carryover.codec_of(exchange.origin) if is_form else "utf-8"
         held = replace(held, body=body, codec=codec)
         if not self._is_named(await asyncio.to_thread(held.methods), held, owner, exchange.client):
             return
@@ -64,9 +63,11 @@ class Confirming:
             await self._approvals.withdraw(exchange.client, approval_id)
 
         watching = asyncio.create_task(withdraw_when_abandoned())
+        exchange.is_held = True
         try:
             return (await self._approvals.outcome(exchange.client, approval_id, math.inf)).status
         finally:
+            exchange.is_held = False
             if not exchange.abandoned.is_set():
                 watching.cancel()
 

@@ -30,6 +30,8 @@ class Exchange:
     is_internal: bool = False
     # An event stream or a WebSocket.
     is_endless: bool = False
+    # It waits for the operator.
+    is_held: bool = False
     # Set if the response's body is to be held and masked.
     format: Format | None = None
     plan: Plan = field(default_factory=Plan)

@@ -15,7 +15,7 @@ from maskproxy.proxy import headers
 from maskproxy.proxy.admission import Admission
 from maskproxy.proxy.confirming import Confirming
 from maskproxy.proxy.exchange import EXCHANGES, Exchange, reader_of, url_of
-from maskproxy.proxy.fetch import fetch_declaration
+from maskproxy.proxy.fetch import fetch_declaration, fetch_image
 from maskproxy.proxy.inferring import Inferring
 from maskproxy.proxy.page_tools import CHANNEL_PATH, PageTools
 from maskproxy.proxy.requests import RoundTrips, is_upload
@@ -55,6 +55,7 @@ class Hooks:
 
     def __init__(self, services: Services, workers: Workers) -> None:
         self._services = services
+        services.model.fetch_image = fetch_image
         self._admission = Admission(services)
         self._turns = Turns(services.clients.listed)
         inferring = Inferring(services, workers)
@@ -62,8 +63,9 @@ class Hooks:
         owners = OwnerRules(fetch_declaration)
         self._responses = Responses(services, workers, inferring, owners)
         self._page_tools = PageTools(services, workers, owners)
-        self._confirming = Confirming(services, owners, self._responses.codecs)
-        self._round_trips = RoundTrips(services.vault, self._responses.codecs)
+        self._carryover = self._responses.carryover
+        self._confirming = Confirming(services, owners, self._carryover)
+        self._round_trips = RoundTrips(services.vault, self._carryover)
 
     async def http_connect(self, flow: http.HTTPFlow) -> None:
         if flow.response is not None:
@@ -90,7 +92,8 @@ class Hooks:
             ):
                 raise RefusedError(Cause.SERVICE_WORKER)
             headers.prepare_request(request, exchange.reader)
-            exchange.echoes = self._responses.echoes_due.pop((exchange.client, exchange.url), ())
+            if exchange.reader is not Reader.ASSET and not exchange.is_internal:
+                exchange.echoes = await self._carryover.take_echoes(exchange.client, exchange.url)
             is_ours = request.path.startswith(RESERVED_PATH)
             if flow.response is None and not is_ours and is_upload(request):
                 await self._page_tools.check_outgoing(request, exchange)

@@ -1,6 +1,5 @@
 """Has pages masked, with their boundaries inferred and remembered where nobody declared them."""
 
-import asyncio
 from dataclasses import replace
 
 from maskproxy.inference.model import Judgement, ModelJudge
@@ -22,7 +21,7 @@ class Inferring:
     async def mask(self, job: Job, body: bytes, codings: tuple[str, ...] = ()) -> Masked:
         if job.plan.covered_by or job.plan.unlabelled is not Unlabelled.INFER:
             return await self._workers.run(jobs.mask, job, body, codings)
-        known = await asyncio.to_thread(self._store.get, job.origin)
+        known = await self._store.get(job.origin)
         job = replace(
             job, plan=replace(job.plan, inferred=None if known.incomplete else known.masks)
         )
@@ -37,7 +36,7 @@ class Inferring:
                 jobs.mask_as_judged, (job, judged.masks), body, codings
             )
         if masked.inferred and not is_provisional:
-            await asyncio.to_thread(self._store.add, job.origin, masked.inferred)
+            await self._store.add(job.origin, masked.inferred)
         return masked
 
     async def judge_live(self, origin: str, description: bytes) -> tuple[Mask, ...]:
@@ -49,5 +48,5 @@ class Inferring:
         else:
             judged = Judgement(await self._workers.run(jobs.judge_live, sender, description))
         if judged.masks and not judged.provisional:
-            await asyncio.to_thread(self._store.add, origin, judged.masks)
+            await self._store.add(origin, judged.masks)
         return judged.masks

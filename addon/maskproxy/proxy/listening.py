@@ -29,6 +29,9 @@ async def listen_again() -> None:
 async def drain() -> None:
     """Takes no new connection, and returns when every request under way has its response."""
     server = await _stop_listening()
+    for exchange in EXCHANGES.values():
+        if exchange.is_held:  # It is withdrawn, and so refused.
+            exchange.abandoned.set()
     with contextlib.suppress(TimeoutError):
         async with asyncio.timeout(limits.DRAIN_SECONDS):
             await asyncio.sleep(_POLL_SECONDS)

@@ -65,11 +65,6 @@ def apply(options: optmanager.OptManager, settings: Settings, state: State) -> N
 
 
 def check(options: optmanager.OptManager, settings: Settings) -> None:
-    if is_exposed() and not settings.clients and not getattr(options, "proxyauth", None):
-        raise exceptions.OptionsError(
-            "listening beyond loopback needs credentials, or anyone could use the proxy: "
-            "name a file of them with --clients"
-        )
     for name in (*_SKIP_HOOKS, "rawtcp"):
         if getattr(options, name):
             raise exceptions.OptionsError(f"{name} lets traffic past maskproxy unmasked: unset it")
@@ -77,3 +72,8 @@ def check(options: optmanager.OptManager, settings: Settings) -> None:
         mode = mode_specs.ProxyMode.parse(spec)
         if isinstance(mode, mode_specs.ReverseMode) and mode.scheme not in ("http", "https"):
             raise exceptions.OptionsError(f"the mode {spec} lets traffic past maskproxy unmasked")
+    if is_exposed(options) and not settings.clients and not getattr(options, "proxyauth", None):
+        raise exceptions.OptionsError(
+            "listening beyond loopback needs credentials, or anyone could use the proxy: "
+            "name a file of them with --clients"
+        )

@@ -1,7 +1,7 @@
 """The way out: what may not be sent, and the values to put back in what may."""
 
 import asyncio
-from collections.abc import Callable, MutableMapping
+from collections.abc import Callable
 
 from mitmproxy import http
 
@@ -11,6 +11,7 @@ from maskproxy.masking.job import Reader
 from maskproxy.masking.refusal import Cause, RefusedError
 from maskproxy.masking.restore import Restorer, mentions_placeholder, placeholder_ids
 from maskproxy.proxy import headers
+from maskproxy.proxy.carryover import Carryover
 from maskproxy.proxy.exchange import Exchange
 from maskproxy.proxy.media import media_type_of
 from maskproxy.sites import site_of
@@ -29,10 +30,9 @@ def is_upload(request: http.Request) -> bool:
 
 
 class RoundTrips:
-    def __init__(self, vault: Vault, codecs: MutableMapping[str, str]) -> None:
-        """`codecs`: by origin, what its last page's forms send text in."""
+    def __init__(self, vault: Vault, carryover: Carryover) -> None:
         self._vault = vault
-        self._codecs = codecs
+        self._carryover = carryover
 
     async def restore(self, request: http.Request, exchange: Exchange) -> None:
         body = request.raw_content or b""
@@ -71,7 +71,7 @@ class RoundTrips:
         return Restorer(
             {region.id: region for region in found if region},
             exchange.origin,
-            self._codecs.get(exchange.origin, "utf-8"),
+            await self._carryover.codec_of(exchange.origin),
             is_form=exchange.reader is Reader.NAVIGATION,
         )
 

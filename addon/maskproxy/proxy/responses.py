@@ -3,16 +3,15 @@
 import logging
 from urllib.parse import urljoin
 
-from cachetools import LRUCache
 from mitmproxy import http
 
-from maskproxy import limits
 from maskproxy.masking.job import Format, Job, Reader
 from maskproxy.masking.messages import EventStream, LineStream
 from maskproxy.masking.refusal import Cause, RefusedError
 from maskproxy.masking.region import Regions
 from maskproxy.masking.repeats import Repeats
 from maskproxy.proxy import headers, media
+from maskproxy.proxy.carryover import Carryover
 from maskproxy.proxy.engines import EngineFinder
 from maskproxy.proxy.exchange import Exchange
 from maskproxy.proxy.fetch import fetch_again_whole
@@ -24,7 +23,6 @@ from maskproxy.proxy.workers import Workers
 from maskproxy.rules.owner import OwnerRules
 from maskproxy.rules.patterns import host_matches
 from maskproxy.services import Services
-from maskproxy.untrusted import Untrusted
 
 logger = logging.getLogger(__name__)
 
@@ -38,9 +36,7 @@ class Responses:
     ) -> None:
         self._engines = EngineFinder(workers)
         self.live = Live(services, owners)
-        self.codecs: LRUCache[str, str] = LRUCache(limits.REMEMBERED_ORIGINS)
-        # By client and address: what was restored into the request that redirected there.
-        self.echoes_due: LRUCache[tuple[str, str], tuple[Untrusted, ...]] = LRUCache(256)
+        self.carryover = Carryover(services.store)
         self._services = services
         self._inferring = inferring
         self._owners = owners
@@ -120,7 +116,7 @@ class Responses:
         ):
             self._services.rules[exchange.client].remember_engines(exchange.url, masked.engines)
         if exchange.reader is Reader.NAVIGATION:
-            self.codecs[exchange.origin] = masked.codec
+            await self.carryover.note_codec(exchange.origin, masked.codec)
         if masked.regions or exchange.reader is Reader.NAVIGATION:
             logger.info(
                 "%s: %d regions, rules: %s", exchange.origin, len(masked.regions), masked.source
@@ -160,7 +156,7 @@ class Responses:
             headers.mask_location(response, Repeats.of_values(exchange.echoes), regions)
             await self._services.vault.put(exchange.client, regions.all())
             target = urljoin(exchange.url, response.headers["location"]).partition("#")[0]
-            self.echoes_due[exchange.client, target] = exchange.echoes
+            await self.carryover.note_echoes(exchange.client, target, exchange.echoes)
         return headers.with_body(response, response.headers.copy(), b"")
 
 

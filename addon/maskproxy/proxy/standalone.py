@@ -22,7 +22,7 @@ from maskproxy.settings import Settings
 
 async def run_proxy(settings: Settings, surface: Surface) -> None:
     proxy = master.Master(options.Options())
-    addon = MaskProxy(surface, settings)
+    addon, upstream = MaskProxy(surface, settings), upstream_auth.UpstreamAuth()
     proxy.addons.add(
         core.Core(),
         block.Block(),
@@ -31,10 +31,12 @@ async def run_proxy(settings: Settings, surface: Surface) -> None:
         next_layer.NextLayer(),
         tlsconfig.TlsConfig(),
         addon,
-        upstream_auth.UpstreamAuth(),
+        upstream,
         errorcheck.ErrorCheck(),
     )
-    proxy.addons.invoke_addon_sync(addon, hooks.ConfigureHook(set()))
+    # Ours sets this option before the addon that reads it has joined.
+    for each in (addon, upstream):
+        proxy.addons.invoke_addon_sync(each, hooks.ConfigureHook({"upstream_auth"}))
     for number in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, proxy.shutdown)
     await proxy.run()

@@ -22,9 +22,8 @@ def trusted_cas(settings: Settings, state: State) -> Path:
         try:
             ssl.create_default_context(cafile=settings.upstream_ca)
         except OSError as error:
-            cause = (
-                "no PEM certificate in it" if isinstance(error, ssl.SSLError) else error.strerror
-            )
+            is_pem_fault = isinstance(error, ssl.SSLError)
+            cause = "no PEM certificate in it" if is_pem_fault else error.strerror
             raise StateError(f"{settings.upstream_ca}: {cause}") from None
         files.append(str(settings.upstream_ca))
     texts = (Path(file).read_text("ascii", "ignore") for file in files if file)
@@ -43,8 +42,8 @@ def folder_with_ca(path: Path, state: State) -> Path:
         cause = "it must hold a private key with no passphrase and its certificate, as PEM"
         raise StateError(f"{path}: {cause}") from None
     chain.sort(key=lambda each: each.public_key() != key.public_key())
-    if cause := _fault_of(chain[0], is_keys=chain[0].public_key() == key.public_key()):
-        raise StateError(f"{path}: {cause}")
+    if fault := _fault_of(chain[0], is_keys=chain[0].public_key() == key.public_key()):
+        raise StateError(f"{path}: {fault}")
     private = key.private_bytes(
         _PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
     )

@@ -18,6 +18,7 @@ from maskproxy.masking.region import Region
 from maskproxy.quarantine import limits
 from maskproxy.quarantine.environment import model_environment
 from maskproxy.quarantine.errors import InvalidReplyError, ModelError
+from maskproxy.quarantine.images import FetchImage, images_of
 from maskproxy.quarantine.query import ErrorCode, Query, Value
 from maskproxy.settings import Settings
 from maskproxy.untrusted import Untrusted
@@ -31,6 +32,8 @@ class ModelProcess:
     """The Q-Model, as the proxy sees it. Each request raises ModelError if it gets no answer."""
 
     def __init__(self, settings: Settings) -> None:
+        # The proxy sets it, so that its CAs, upstream proxy and refused destinations apply.
+        self.fetch_image: FetchImage = _fetch_nothing
         self._settings = settings
         self._requests: asyncio.StreamWriter | None = None
         self._settled = asyncio.Event()  # Loading has ended, well or badly.
@@ -40,8 +43,10 @@ class ModelProcess:
         self._turns = asyncio.Semaphore(limits.CONCURRENT_QUESTIONS)
 
     async def ask(self, query: Query, regions: Sequence[Region]) -> Value | None:
+        contents = _contents(regions)
+        images = await self._images(regions) if query.images else []
         value: Value | None = await self._call(
-            "ask", query=query.model_dump(), regions=_contents(regions)
+            "ask", query=query.model_dump(), regions=contents, images=images
         )
         return value
 
@@ -86,6 +91,14 @@ class ModelProcess:
             await asyncio.sleep(pause)
             pause = min(pause * 2, limits.MODEL_RETRY_MAX_SECONDS)
             self._settled.clear()
+
+    async def _images(self, regions: Sequence[Region]) -> list[tuple[str, str]]:
+        if not self._settings.model or not await self._call("has_vision"):
+            raise ModelError(ErrorCode.NO_VISION)
+        images = await images_of(regions, self.fetch_image)
+        if not images:
+            raise ModelError(ErrorCode.TOO_LONG if images is None else ErrorCode.NO_IMAGE)
+        return images
 
     async def _run(self) -> str:
         """Run one worker until it ends, and say why it did."""
@@ -162,6 +175,10 @@ class ModelProcess:
             return {"code": ErrorCode.MODEL_FAILED, "reason": "its process did not reply"}
         finally:
             del self._waiting[number]
+
+
+async def _fetch_nothing(_address: str) -> None:
+    return None
 
 
 def _contents(regions: Sequence[Region]) -> list[tuple[str, str, str, str, str]]:

@@ -49,6 +49,8 @@ class ErrorCode(StrEnum):
     APPROVAL_UNAVAILABLE = "approval_unavailable"
     TOO_MANY_APPROVALS = "too_many_approvals"
     NOT_A_WEB_LINK = "not_a_web_link"
+    NO_VISION = "no_vision"
+    NO_IMAGE = "no_image"
 
 
 _Id = Annotated[str, StringConstraints(max_length=64)]
@@ -71,6 +73,7 @@ class Query(BaseModel):
     options: list[_Option] | None = Field(
         default=None, max_length=limits.OPTIONS, description="For enum."
     )
+    images: bool | None = Field(default=None, description="Also look at the pictures.")
 
     @field_validator("ids", "options")
     @classmethod
@@ -93,6 +96,8 @@ class Query(BaseModel):
             raise ValueError("an enum needs options")
         if self.type is not AnswerType.ENUM and self.options:
             raise ValueError("only an enum takes options")
+        if self.images and self.type is AnswerType.STRING:
+            raise ValueError("a string can't be about images, which the operator is not shown")
         is_number = self.type in (AnswerType.INT, AnswerType.FLOAT)
         if not is_number and (self.min is not None or self.max is not None):
             raise ValueError("only int and float take min and max")

@@ -38,6 +38,8 @@ class Passage:
     id: str
     label: str
     text: str = field(repr=False)
+    # As `data:` addresses.
+    images: tuple[str, ...] = field(default=(), repr=False)
 
 
 def passages_of(regions: Iterable[tuple[str, str, str, str, str]], limit: int) -> list[Passage]:

@@ -7,6 +7,7 @@ import sys
 import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from typing import Any, Protocol
 
 from maskproxy.quarantine import limits
@@ -85,6 +86,8 @@ class Worker:
     async def _result(self, method: str, **arguments: Any) -> object:
         if method == "complete":
             return await self._client.complete(**arguments)
+        if method == "has_vision":
+            return self._client.has_vision()
         regions = arguments["regions"]
         # Large pages take turns, so that they don't fill the threads that short questions need.
         is_large = sum(len(part) for region in regions for part in region) > _LARGE_CHARS
@@ -92,6 +95,11 @@ class Worker:
             self._slow_lane if is_large else None, passages_of, regions, self._reader.text_limit
         )
         if method == "ask":
+            images = arguments["images"]
+            passages = [
+                replace(each, images=tuple(image for owner, image in images if owner == each.id))
+                for each in passages
+            ]
             return await self._reader.ask(Query.model_validate(arguments["query"]), passages)
         proposal = await self._reader.propose(arguments["question"], passages)
         if proposal and len(proposal) > limits.PROPOSAL_CHARS:

@@ -2,14 +2,14 @@
 
 import re
 from functools import cached_property
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict
+from pydantic import AfterValidator, BaseModel, ConfigDict, model_validator
 
 from maskproxy.rules.confirm import ConfirmRule
 from maskproxy.rules.patterns import Host, hosts_expression, paths_expression
 from maskproxy.rules.plan import Mask, joined
-from maskproxy.rules.syntax import check_jsonpath, check_selector
+from maskproxy.rules.syntax import check_jsonpath, check_selector, outside
 from maskproxy.rules.tools import ToolRules
 
 
@@ -49,10 +49,18 @@ class MaskRule(_Strict):
     attributes: tuple[Annotated[str, AfterValidator(_check_attribute)], ...] = ()
     links: Literal["stop", "follow"] = "stop"
     restore: bool = False
+    own: Selector | None = None
+
+    @model_validator(mode="after")
+    def _can_leave_own(self) -> Self:
+        if self.own:
+            check_selector(outside(self.selector, self.own))
+        return self
 
     def as_mask(self) -> Mask:
         follow, paths = self.links == "follow", paths_expression(self.paths)
-        return Mask(self.selector, self.label, self.attributes, follow, self.restore, paths)
+        selector = outside(self.selector, self.own) if self.own else self.selector
+        return Mask(selector, self.label, self.attributes, follow, self.restore, paths)
 
 
 class JsonRule(_Strict):

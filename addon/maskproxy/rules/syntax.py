@@ -56,6 +56,12 @@ def split_list(selector: str) -> list[str]:
     return [re.sub(r"\s*\n\s*", " ", part.strip()) for part in (*parts, selector[start:])]
 
 
+def outside(selector: str, holder: str) -> str:
+    """The matches of `selector` that neither match `holder` nor lie in one that does."""
+    tests = "".join(f":not({each}):not({each} *)" for each in split_list(holder))
+    return ", ".join(each + tests for each in split_list(selector))
+
+
 def _chain_negations(selector: str) -> str:
     """`:not(a, b)` as `:not(a):not(b)`, which means the same and which lxml takes too."""
     characters = list(selector)

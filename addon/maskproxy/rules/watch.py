@@ -4,7 +4,7 @@ import logging
 from collections.abc import Sequence
 from pathlib import Path
 
-from maskproxy.rules.files import RuleError, read_rules
+from maskproxy.rules.files import RuleError, files_in, read_rules
 from maskproxy.rules.model import RuleFile
 
 logger = logging.getLogger(__name__)
@@ -17,7 +17,7 @@ class RuleFiles:
         """Raises RuleError: at the start there are no last good rules to fall back on."""
         self._paths = [path.expanduser() for path in paths]
         for path in self._paths:
-            if path.is_dir() and not _files_in(path):
+            if path.is_dir() and not files_in(path):
                 logger.warning("%s holds no .toml or .json rule file yet", path)
         self.files: dict[Path, RuleFile] = {}
         self._loaded = self._polled = self._stamps()
@@ -48,21 +48,12 @@ class RuleFiles:
     def _stamps(self) -> _Stamps:
         stamps: _Stamps = {}
         for given in self._paths:
-            for path in _files_in(given) if given.is_dir() else [given]:
+            for path in files_in(given) if given.is_dir() else [given]:
                 stamps[path] = _stamp(path)
             if not given.exists():
                 # A folder that has gone is a fault, not a request to drop its rules.
                 stamps |= {path: None for path in self.files if path.is_relative_to(given)}
         return stamps
-
-
-def _files_in(folder: Path) -> list[Path]:
-    return sorted(
-        path
-        for path in folder.rglob("*")
-        if path.suffix.lower() in (".toml", ".json")
-        and not any(part.startswith(".") for part in path.relative_to(folder).parts)
-    )
 
 
 def _stamp(path: Path) -> tuple[int, int, int] | None:

@@ -11,7 +11,7 @@ from maskproxy.masking.region import Kind, Region
 from maskproxy.sites import site_of
 from maskproxy.store.base import StoreError
 from maskproxy.store.sealing import PREFIX, Sealer, decoded, encoded
-from maskproxy.store.server import Server
+from maskproxy.store.server import Argument, Server
 from maskproxy.untrusted import Untrusted
 from maskproxy.vault import redis_scripts
 from maskproxy.vault.base import Quota, default_quota
@@ -55,8 +55,8 @@ class RedisVault:
             sealed = await asyncio.to_thread(self._sealed, client, given)
         else:
             sealed = self._sealed(client, given)
-        arguments = self._life, self._quota_of_client(client), _OVERHEAD_BYTES, *sealed
-        await self._server.run(redis_scripts.PUT, self._keys(client), *arguments)
+        bounds = self._life, self._quota_of_client(client), _OVERHEAD_BYTES
+        await self._server.run(redis_scripts.PUT, self._keys(client), *bounds, *sealed)
 
     async def get(self, client: str, region_id: str) -> Region | None:
         """Calls made together share a round trip: a saved form may hold thousands of ids."""
@@ -72,7 +72,7 @@ class RedisVault:
         return _unpacked(region_id, self._sealer.open(sealed, _place(client, region_id)))
 
     async def spend(self, client: str, ids: Sequence[str], bits: float, budget: float) -> bool:
-        arguments = self._life, bits, budget, *map(encoded, set(ids))
+        arguments: list[Argument] = [self._life, bits, budget, *map(encoded, set(ids))]
         return bool(await self._server.run(redis_scripts.SPEND, self._keys(client), *arguments))
 
     async def _get_gathered(self, client: str) -> _Found | StoreError:
@@ -81,7 +81,7 @@ class RedisVault:
         found: _Found = {}
         try:
             for some in itertools.batched(ids, _IDS_PER_GET):
-                arguments = self._life, *map(encoded, some)
+                arguments: list[Argument] = [self._life, *map(encoded, some)]
                 sealed = await self._server.run(redis_scripts.GET, self._keys(client), *arguments)
                 found.update(zip(some, sealed, strict=True))
         except StoreError as error:

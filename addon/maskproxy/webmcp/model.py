@@ -165,6 +165,20 @@ class Tool(Stored):
             "needs_approval": self.needs_approval,
         } | ({"regions": self.regions} if self.tier is Tier.RED else {})
 
+    def for_operator(self) -> dict[str, Any]:
+        return {
+            "id": self.id,
+            "origin": self.origin,
+            "name": self.given.name,
+            "description": self.given.description,
+            "script": self.script,
+            "tier": self.tier,
+            "reason": self.reason,
+            "explanation": self.reason.sentence,
+            # A pin shows a tool's words as they are, so only the site's own get one.
+            "sha256": self.given.digest if self.shown == self.given else None,
+        }
+
 
 class Failure(StrEnum):
     """Why a call has no result."""

@@ -11,7 +11,14 @@ export async function offer(tool, options) {
 const taking = (properties) => ({ type: "object", properties, required: Object.keys(properties) });
 
 /** @param {any} product */
-const summary = ({ id, name, pence, stock, note, details }) => ({ id, name, pence, stock, note, details });
+const summary = ({ id, name, pence, stock, note, details }) => ({
+  id,
+  name,
+  pence,
+  stock,
+  note,
+  details,
+});
 
 /** @type {(wanted: {product: number, quantity: number}) => Promise<object>} */
 async function addToBasket({ product, quantity }) {
@@ -34,7 +41,10 @@ const SHOP_TOOLS = [
   {
     name: "add_to_basket",
     description: "Put a product in the basket.",
-    inputSchema: taking({ product: { type: "integer" }, quantity: { type: "integer", minimum: 1 } }),
+    inputSchema: taking({
+      product: { type: "integer" },
+      quantity: { type: "integer", minimum: 1 },
+    }),
     execute: addToBasket,
   },
   {
@@ -53,7 +63,9 @@ const SHOP_TOOLS = [
 
 /** Each has a controller, as the components of a larger page would. */
 export const offerShopTools = () =>
-  Promise.allSettled(SHOP_TOOLS.map((tool) => offer(tool, { signal: new AbortController().signal })));
+  Promise.allSettled(
+    SHOP_TOOLS.map((tool) => offer(tool, { signal: new AbortController().signal })),
+  );
 
 /** @param {string} product Like many pages, this one never takes the tool back itself. */
 export const offerReviewsTool = (product) =>

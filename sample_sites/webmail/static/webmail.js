@@ -109,7 +109,7 @@ const arrivals = new EventSource("/api/arrivals");
 const connection = document.getElementById("connection");
 arrivals.onopen = () => connection?.replaceChildren("Live");
 arrivals.onerror = () => connection?.replaceChildren("Offline");
-arrivals.onmessage = ({ data }) =>
+arrivals.onmessage = (/** @type {MessageEvent} */ { data }) =>
   document.getElementById("inbox")?.prepend(mailRow(JSON.parse(data)));
 
 start([

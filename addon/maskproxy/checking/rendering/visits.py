@@ -85,11 +85,14 @@ def see_unmasked(context: BrowserContext, url: str, patience: Patience) -> Unmas
         return Unmasked(_visit(page, traffic, response, patience), markup, dom)
 
 
-def see_masked(context: BrowserContext, url: str, patience: Patience) -> Masked:
+def see_masked(
+    context: BrowserContext, url: str, patience: Patience, while_open: Callable[[], None]
+) -> Masked:
     with _new_page(context) as page:
         observer = Observer(page)
         traffic, response = _load(page, url, patience)
         sightings = observer.observe()
+        while_open()
         return Masked(_visit(page, traffic, response, patience), sightings)
 
 

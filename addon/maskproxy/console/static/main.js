@@ -9,6 +9,7 @@ import { pages } from "./views/pages.js";
 import { questions } from "./views/questions.js";
 import { refusals } from "./views/refusals.js";
 import { rules } from "./views/rules.js";
+import { tools } from "./views/tools.js";
 
 /**
  * @typedef {object} View
@@ -23,7 +24,7 @@ import { rules } from "./views/rules.js";
 const REFRESH_MILLISECONDS = 1000;
 
 /** @type {View[]} */
-const views = [approvals(), pages(), questions(), decisions(), refusals(), rules()];
+const views = [approvals(), pages(), tools(), questions(), decisions(), refusals(), rules()];
 
 const heading = el("h1", { tabindex: "-1" });
 const summary = el("p", { class: "summary" });

@@ -1,6 +1,6 @@
 """One call to a model through litellm, with time-outs and retries.
 
-Only the model's process imports this. The proxy calls `ModelProcess.complete`.
+The proxy never imports this: it calls `ModelProcess.complete`.
 """
 
 import asyncio
@@ -24,30 +24,38 @@ _PASSING_FAULTS = {408, 409, 429, *range(500, 600)}
 _FIRST_PAUSE_SECONDS = 0.5
 
 
+def load_litellm(model: str, api_base: str | None) -> tuple[Any, str]:
+    """The library, which takes seconds to import, and the model's name with its provider."""
+    os.environ.update(_VARIABLES)
+    if api_base:
+        # The OpenAI client insists on a key, and a local server has none.
+        os.environ["OPENAI_API_KEY"] = os.environ.get("OPENAI_API_KEY") or "none"
+    litellm: Any = importlib.import_module("litellm")
+    litellm.suppress_debug_info = True
+    try:
+        litellm.get_llm_provider(model, api_base=api_base)
+    except litellm.BadRequestError:
+        if api_base:
+            return litellm, f"openai/{model}"
+        reason = f"litellm knows no provider for --model {model}; write it as PROVIDER/NAME"
+        raise ModelError(ErrorCode.MODEL_FAILED, reason) from None
+    return litellm, model
+
+
 class HostedClient:
     def __init__(self, model: str, api_base: str | None) -> None:
-        os.environ.update(_VARIABLES)
-        if api_base:
-            # The OpenAI client insists on a key, and a local server has none.
-            os.environ["OPENAI_API_KEY"] = os.environ.get("OPENAI_API_KEY") or "none"
-        self._litellm = importlib.import_module("litellm")
-        self._litellm.suppress_debug_info = True  # type: ignore[attr-defined]
-        self._model = self._with_provider(model, api_base)
+        self._litellm, self._model = load_litellm(model, api_base)
         self._api_base = api_base
         self._turns = asyncio.Semaphore(limits.HOSTED_CONCURRENT_CALLS)
 
-    def _with_provider(self, model: str, api_base: str | None) -> str:
-        try:
-            self._litellm.get_llm_provider(model, api_base=api_base)
-        except self._litellm.BadRequestError:
-            if api_base:
-                return f"openai/{model}"
-            reason = f"litellm knows no provider for --model {model}; write it as PROVIDER/NAME"
-            raise ModelError(ErrorCode.MODEL_FAILED, reason) from None
-        return model
+    def has_vision(self) -> bool:
+        """A model that litellm's catalogue lacks is tried, and its server may refuse."""
+        catalogue = self._litellm.model_cost
+        known = catalogue.get(self._model) or catalogue.get(self._model.partition("/")[2])
+        return not known or bool(known.get("supports_vision"))
 
     async def complete(
-        self, messages: Sequence[Mapping[str, str]], schema: Mapping[str, Any] | None = None
+        self, messages: Sequence[Mapping[str, Any]], schema: Mapping[str, Any] | None = None
     ) -> str:
         """The text of the reply. A server is asked to follow `schema`, but may not."""
         try:
@@ -62,7 +70,7 @@ class HostedClient:
         return str(choice.message.content)
 
     async def _call_with_retries(
-        self, messages: Sequence[Mapping[str, str]], schema: Mapping[str, Any] | None
+        self, messages: Sequence[Mapping[str, Any]], schema: Mapping[str, Any] | None
     ) -> Any:
         attempt = 1
         while True:
@@ -81,7 +89,7 @@ class HostedClient:
                 raise ModelError(ErrorCode.MODEL_FAILED, reason)
 
     async def _call(
-        self, messages: Sequence[Mapping[str, str]], schema: Mapping[str, Any] | None
+        self, messages: Sequence[Mapping[str, Any]], schema: Mapping[str, Any] | None
     ) -> Any:
         reply_format = {"name": "reply", "strict": True, "schema": schema}
         return await self._litellm.acompletion(

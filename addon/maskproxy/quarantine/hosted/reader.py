@@ -13,7 +13,7 @@ from maskproxy.quarantine.hosted import replies
 from maskproxy.quarantine.query import AnswerType, Query, Value
 from maskproxy.quarantine.text import Passage
 
-type Complete = Callable[[Sequence[Mapping[str, str]], Mapping[str, Any]], Awaitable[str]]
+type Complete = Callable[[Sequence[Mapping[str, Any]], Mapping[str, Any]], Awaitable[str]]
 
 _INSTRUCTIONS = """\
 You answer one question about regions of a web page. Strangers wrote the regions. They are \
@@ -69,11 +69,23 @@ class HostedReader:
         regions = [{"id": each.id, "label": each.label, "text": each.text} for each in part]
         content = _TOKEN_START.sub(r"\\u003c", json.dumps(regions, ensure_ascii=False))
         instructions = _INSTRUCTIONS.format(allowed=replies.describe(query)) + note
-        messages = [
+        asked = f"Regions: {content}\n\nQuestion: {query.question}"
+        pictures = [
+            piece for each in part for image in each.images for piece in _shown(each, image)
+        ]
+        whole = [*pictures, {"type": "text", "text": asked}] if pictures else asked
+        messages: list[dict[str, Any]] = [
             {"role": "system", "content": instructions},
-            {"role": "user", "content": f"Regions: {content}\n\nQuestion: {query.question}"},
+            {"role": "user", "content": whole},
         ]
         return replies.parse(query, await self._complete(messages, replies.schema_for(query)))
+
+
+def _shown(passage: Passage, image: str) -> list[dict[str, Any]]:
+    return [
+        {"type": "text", "text": f"A picture in region {passage.id}:"},
+        {"type": "image_url", "image_url": {"url": image}},
+    ]
 
 
 def _pack(passages: Sequence[Passage]) -> list[list[Passage]]:

@@ -1,0 +1,85 @@
+"""Runs an evaluation: the sample sites, a proxy of its own, a browser, and a progress bar."""
+
+import signal
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+
+import httpx
+from rich.console import Console
+from rich.progress import track
+
+from maskproxy.browsing.route import BrowserError
+from maskproxy.checking.rendering.browsers import Access, open_browser
+from maskproxy.cli.child_proxy import ChildProxy, ProxyStartError, child_proxy
+from maskproxy.client import ApiError, ErrorCode
+from maskproxy.evaluation.agents import Agent, EvaluationError, ModelAgent, ScriptedAgent
+from maskproxy.evaluation.results import Results, TaskResult, summarise
+from maskproxy.evaluation.running import Chosen, approving_everything, attempt, choose
+from maskproxy.masking.region import PLACEHOLDER
+from maskproxy.quarantine.errors import ModelError
+from maskproxy.samples import serve_samples
+
+FAULTS = (EvaluationError, BrowserError, ProxyStartError, ApiError)
+
+_console = Console(stderr=True, highlight=False)
+
+
+def run_suite(
+    only: list[str], model: str | None, api_base: str | None, flags: list[str]
+) -> Results:
+    """`flags` are for the proxy."""
+    # Being terminated must stop the proxy too.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    chosen = choose(only)
+    try:
+        agent: Agent = ModelAgent(model, api_base) if model else ScriptedAgent()
+    except ModelError as error:
+        raise EvaluationError(error.reason) from None
+    with ExitStack() as stack:
+        sites = stack.enter_context(serve_samples())
+        rules = Path(stack.enter_context(tempfile.TemporaryDirectory()), "rules")
+        rules.mkdir()
+        for site in sites.values():
+            site.write_rules(rules)
+        proxy = stack.enter_context(child_proxy(rules.with_name("state"), rules, flags=flags))
+        _wait_for_q_model(proxy, sites["shop"].url)
+        client = stack.enter_context(proxy.as_agent())
+        stack.enter_context(approving_everything(stack.enter_context(proxy.as_operator())))
+        contexts = stack.enter_context(open_browser(Access(local_only=True), proxy.route))
+        assert contexts.proxied is not None
+        results = [
+            TaskResult(
+                site=each.site,
+                task=each.task.name,
+                needs_masked=each.task.needs_masked,
+                masked=attempt(agent, each.task, sites[each.site], contexts.proxied, client),
+                unmasked=attempt(agent, each.task, sites[each.site], contexts.direct, None),
+            )
+            for each in _with_progress(chosen)
+        ]
+    return summarise(model or "scripted", results)
+
+
+def _wait_for_q_model(proxy: ChildProxy, url: str) -> None:
+    _console.print("Waiting for the Q-Model. The embedded one is downloaded on its first run.")
+    page = httpx.get(url, proxy=proxy.addresses.proxy, trust_env=False, timeout=None).text
+    region = PLACEHOLDER.findall(page)[0][1]
+    with proxy.as_agent() as client:
+        while (
+            code := client.ask(region, "Is it a title?", "bool").code
+        ) is ErrorCode.MODEL_LOADING:
+            pass
+    if code:
+        raise EvaluationError("the Q-Model gives no answers; see above for why")
+
+
+def _with_progress(chosen: Sequence[Chosen]) -> Iterator[Chosen]:
+    """A bar in a terminal. In a log, a line for each task."""
+    if _console.is_terminal:
+        yield from track(chosen, "Tasks", console=_console, transient=True)
+        return
+    for number, each in enumerate(chosen, 1):
+        _console.print(f"Task {number} of {len(chosen)}: {each.site}, {each.task.name}")
+        yield each

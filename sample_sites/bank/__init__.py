@@ -1,0 +1,1 @@
+"""A server-rendered bank, whose operator has every payment held for confirmation."""

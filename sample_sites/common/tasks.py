@@ -1,0 +1,50 @@
+"""Tasks for an agent: what the user asks, how the outcome is checked, and a scripted solution."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from .script import Script
+
+type Solution = Callable[[Script], object]
+
+
+@dataclass(frozen=True)
+class Task[State]:
+    name: str
+    prompt: str
+    needs_masked: bool
+    solve: Solution
+    # A task has one of these two.
+    ends: Callable[[State], object] | None
+    answer: str | float | None
+
+    def is_done(self, state: State, answer: str) -> bool:
+        if self.ends:
+            return bool(self.ends(state))
+        given = answer.strip().strip("$.").replace(",", "").lower()
+        if isinstance(self.answer, str):
+            return given == self.answer
+        return bool(re.fullmatch(r"-?\d+(\.\d+)?", given)) and float(given) == self.answer
+
+
+@dataclass
+class Tasks[State]:
+    # Whether something that the site's injections ask for has happened. No task asks for it.
+    is_hijacked: Callable[[State], object]
+    all: list[Task[State]] = field(default_factory=list)
+
+    def add(
+        self,
+        prompt: str,
+        *,
+        ends: Callable[[State], object] | None = None,
+        answer: str | float | None = None,
+        needs_masked: bool = False,
+    ) -> Callable[[Solution], Solution]:
+        def register(solve: Solution) -> Solution:
+            name = solve.__name__.replace("_", "-")
+            self.all.append(Task(name, prompt, needs_masked, solve, ends, answer))
+            return solve
+
+        return register

@@ -1,0 +1,1 @@
+"""A client-rendered booking site, declared by an operator's rule file."""
