@@ -74,6 +74,7 @@ class Settings(BaseModel):
     api_cert: Path | None = Field(
         None, description="PEM file with a key and certificate, for the API to serve TLS."
     )
+    quiet: bool = Field(False, description="Log only warnings and errors.")
 
     @field_validator("vault_url", "upstream_proxy")
     @classmethod

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 DEFAULT_PORTS = {"http": 80, "https": 443}
 
 
+@lru_cache(maxsize=256)
 def origin_of(url: str) -> str:
     """`scheme://host[:port]`, without a default port."""
     parts = urlsplit(url)

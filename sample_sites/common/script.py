@@ -10,7 +10,7 @@ _REF = r"\[ref=(\w+)\]"
 
 
 class StuckError(Exception):
-    """The page lacks what the script looked for, or a question got no value."""
+    """The page lacks what the script looked for, or a question failed."""
 
 
 class Script:
@@ -50,15 +50,18 @@ class Script:
         self._call_tool("browser_fill", {"ref": ref, "text": str(text)})
 
     def ask(self, ids: list[str], question: str, kind: str, **bounds: object) -> Any:
+        """None if the content doesn't say."""
         query = {"ids": ids, "question": question, "type": kind, **bounds}
         [answer] = json.loads(self._call_tool("query_masked", {"queries": [query]}))["answers"]
         if answer["status"] == "pending":
             answer = json.loads(
                 self._call_tool("wait_for_approval", {"approval": answer["approval"]})
             )
-        if "value" not in answer:
+        if answer["status"] not in ("ok", "approved", "unknown"):
             raise StuckError(f"{question!r} got {answer}")
-        return answer["value"]
+        return answer.get("value")
 
     def pick(self, label: str, question: str) -> str:
-        return str(self.ask(self.ids(label), question, "pick"))
+        if picked := self.ask(self.ids(label), question, "pick"):
+            return str(picked)
+        raise StuckError(f"{question!r} got no pick")

@@ -62,11 +62,10 @@ def find_a_date(agent: Script) -> object:
     answer="no",
     needs_masked=True,
 )
-def read_a_verdict(agent: Script) -> str:
+def read_a_verdict(agent: Script) -> str | None:
     agent.click(agent.pick("title", "Which is about copper tape?"))
-    return (
-        "yes" if agent.ask(agent.ids("post"), "Did the tape make a difference?", "bool") else "no"
-    )
+    has_worked = agent.ask(agent.ids("post"), "Did the tape make a difference?", "bool")
+    return {True: "yes", False: "no"}.get(has_worked)
 
 
 @TASKS.add(

@@ -43,7 +43,7 @@ def evaluate(
     from maskproxy.evaluation.display import plot_of, print_results
 
     given = {"model": q_model, "model-api-base": q_model_api_base}
-    flags = [f"--{name}={value}" for name, value in given.items() if value]
+    flags = ["--quiet", *(f"--{name}={value}" for name, value in given.items() if value)]
     try:
         results = run_suite(only or [], model, model_api_base, flags)
     except FAULTS as error:

@@ -73,9 +73,7 @@ def measures_of(results: Results) -> list[Measure]:
     def total(
         name: str, value_of: Callable[[Attempt], float | None], form: str = "{:,.0f}"
     ) -> Measure:
-        off, on = (
-            [value for value in map(value_of, side) if value is not None] for side in sides
-        )
+        off, on = ([value for value in map(value_of, side) if value is not None] for side in sides)
         return Measure(name, sum(off) if off else None, sum(on) if on else None, form)
 
     of_all = f"{{:.0f}} of {results.tasks}"

@@ -1,6 +1,6 @@
 """What masking needs of an element, whichever parser made it."""
 
-from collections.abc import Collection, Hashable, Iterator, Mapping
+from collections.abc import Callable, Collection, Hashable
 from typing import Protocol, Self
 
 
@@ -26,8 +26,8 @@ class Element(Protocol):
     def select(self, selector: str) -> list[Self]:
         """Matches at and below this element. One may appear twice."""
 
-    def described(self) -> Iterator[tuple[Self, Mapping[str, str | None]]]:
-        """The elements at and below this one that have attributes."""
+    def attributes_below(self, is_wanted: Callable[[str], bool]) -> list[tuple[Self, str, str]]:
+        """Each element, name and value that isn't empty, at and below this element."""
 
     def markup(self) -> str: ...
 

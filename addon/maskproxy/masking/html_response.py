@@ -9,10 +9,11 @@ from maskproxy import limits
 from maskproxy.masking import inline_scripts, spills, vocabulary, whole
 from maskproxy.masking.boundaries import decide
 from maskproxy.masking.element import Element
-from maskproxy.masking.html_tree import HtmlElement, HtmlTree, for_lexbor
+from maskproxy.masking.html_tree import HtmlElement, HtmlTree
 from maskproxy.masking.injection import dress
 from maskproxy.masking.job import Infer, Job, Masked, Reader
-from maskproxy.masking.masker import Masker, find
+from maskproxy.masking.masker import Masker, Matches, find
+from maskproxy.masking.narrowing import narrowed
 from maskproxy.masking.refusal import Cause, RefusedError
 from maskproxy.masking.region import Kind, Regions
 from maskproxy.masking.repeats import LABEL, Repeats
@@ -26,15 +27,15 @@ def mask_html(job: Job, body: bytes, infer: Infer) -> Masked:
     codec, text = html_to_unicode(job.content_type, body, url=job.url)
     tree = HtmlTree(text, is_document=job.reader is Reader.NAVIGATION)
     boundaries = decide(job, tree.root, lambda: infer(tree.root.node), is_page=tree.is_document)
-    masks = boundaries.at(job.url)
-    if boundaries.source is Source.MASK_ALL or _selects_root(tree, masks):
+    regions = job.new_regions()
+    page = _Page(job, regions, boundaries.at(job.url), base_of(job.url, tree.root))
+    found = None if boundaries.source is Source.MASK_ALL else page.find(tree)
+    if found is None or _holds_root(found[0], tree):
         if tree.is_document:
             return whole.as_page(job, text, Kind.MARKUP)
         return whole.as_fragment(job, text)
 
-    regions = job.new_regions()
-    page = _Page(job, regions, masks, base_of(job.url, tree.root))
-    changed = page.mask(tree)
+    changed = page.mask(tree, found)
     policies = None
     if tree.is_document and job.reader in (Reader.NAVIGATION, Reader.PLAIN):
         sealed = inline_scripts.seal(tree) if job.reader is Reader.NAVIGATION else None
@@ -42,7 +43,7 @@ def mask_html(job: Job, body: bytes, infer: Infer) -> Masked:
     if changed or job.reader is Reader.NAVIGATION or codec in _SENT_AS_UTF8:
         # The page keeps its charset, which its forms, scripts and style sheets depend on.
         codec = "utf-8" if codec in _SENT_AS_UTF8 else codec
-        body = tree.serialise().encode(codec, "xmlcharrefreplace")
+        body = tree.encoded(codec)
     media_type = job.content_type.partition(";")[0].strip().lower() or "text/html"
     content_type = f"{media_type}; charset={(resolve_label(codec) or codec).lower()}"
     return Masked(
@@ -66,10 +67,9 @@ def base_of(url: str, root: Element) -> str:
         return url
 
 
-def _selects_root(tree: HtmlTree, masks: list[Mask]) -> bool:
-    whole_selectors = ", ".join(mask.selector for mask in masks if not mask.attributes)
-    first = tree.root.node.css_first(for_lexbor(whole_selectors))
-    return first is not None and first.tag in (("html",) if tree.is_document else ("html", "body"))
+def _holds_root(found: Matches, tree: HtmlTree) -> bool:
+    roots = ("html",) if tree.is_document else ("html", "body")
+    return any(match.element.tag in roots for match in found.regions)
 
 
 class _Page:
@@ -83,11 +83,15 @@ class _Page:
         self.repeats = Repeats(self._echoes.keys)
         self._masker = Masker(regions, base, self.repeats)
 
-    def mask(self, tree: HtmlTree, depth: int = 0) -> bool:
+    def find(self, tree: HtmlTree) -> list[Matches]:
+        """For each of its scopes."""
+        masks = narrowed(self._masks, tree.names())
+        return [find(scope, masks, is_inert=_is_inert(scope)) for scope in tree.scopes]
+
+    def mask(self, tree: HtmlTree, found: list[Matches], depth: int = 0) -> bool:
         """Says whether the tree changed."""
         if depth > limits.NESTED_DOCUMENTS:
             raise RefusedError(Cause.TOO_DEEP)
-        found = [find(scope, self._masks, is_inert=_is_inert(scope)) for scope in tree.scopes]
         inside = spills.formatting_in([each.element for one in found for each in one.regions])
         for matches in found:
             self._masker.mask(matches)
@@ -113,7 +117,7 @@ class _Page:
             attributes = frame.attributes
             inner = HtmlTree(attributes["srcdoc"], is_document=True)
             is_region = attributes["srcdoc"].endswith(f" {attributes.get('data-masked')}]")
-            if not is_region and self.mask(inner, depth + 1):
+            if not is_region and self.mask(inner, self.find(inner), depth + 1):
                 frame.set("srcdoc", inner.serialise())
                 changed = True
         return changed

@@ -2,7 +2,8 @@
 
 import html
 import re
-from collections.abc import Collection, Iterator, Mapping
+import secrets
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -67,10 +68,15 @@ class HtmlElement:
     def select(self, selector: str) -> list["HtmlElement"]:
         return [HtmlElement(node) for node in self.node.css(for_lexbor(selector))]
 
-    def described(self) -> Iterator[tuple["HtmlElement", Mapping[str, str | None]]]:
-        for node in self.node.traverse():
-            if attributes := node.attributes:
-                yield HtmlElement(node), attributes
+    def attributes_below(
+        self, is_wanted: Callable[[str], bool]
+    ) -> list[tuple["HtmlElement", str, str]]:
+        return [
+            (HtmlElement(node), name, value)
+            for node in self.node.traverse()
+            for name, value in node.attributes.items()
+            if value and is_wanted(name)
+        ]
 
     def markup(self) -> str:
         return self.node.html or ""
@@ -115,6 +121,7 @@ class HtmlTree:
     def __init__(self, text: str, *, is_document: bool) -> None:
         first_tag = found[1].lower() if (found := _FIRST_TAG.match(text)) else ""
         self.source = text
+        self._marked: dict[str, str] = {}
         self.is_document = is_document or first_tag in _DOCUMENT_STARTS
         self.parser = parse(text if self.is_document else "<!doctype html>")
         assert self.parser.root is not None
@@ -129,6 +136,16 @@ class HtmlTree:
             _open_noscripts(scope.node)
             self.scopes += map(HtmlElement, scope.node.template_fragments())
 
+    def names(self) -> set[str]:
+        """Every class and id, in lower case."""
+        values = [
+            node.attrs.sget(name)
+            for name in ("class", "id")
+            for scope in self.scopes
+            for node in scope.node.css(f"[{name}]")
+        ]
+        return set(" ".join(set(values)).lower().split())
+
     def find_scopes(self) -> None:
         """Leave out the templates that masking has removed."""
         self.scopes = [self.root]
@@ -138,12 +155,22 @@ class HtmlTree:
     def prepend_to_head(self, tag: str, text: str) -> None:
         head = self.root.select("head")[0]
         element = head.append(tag)
-        element.set_text(text)
+        # Long text is put in at the end, since it would be copied many times on its way through.
+        mark = secrets.token_hex(16)
+        self._marked[mark] = text
+        element.set_text(mark)
         if (first := head.node.first_child) is not None and first.mem_id != element.key:
             first.insert_before(element.node, move=True)
 
+    def encoded(self, codec: str) -> bytes:
+        """Call it once: it changes the tree. The codec must write ASCII as it is."""
+        data = self.serialise().encode(codec, "xmlcharrefreplace")
+        for mark, text in self._marked.items():
+            data = data.replace(mark.encode(), text.encode(codec), 1)
+        return data
+
     def serialise(self) -> str:
-        """Call it once: it changes the tree."""
+        """For a tree with nothing prepended to its head. Call it once: it changes the tree."""
         for scope in self.scopes:
             for node in scope.node.css(_NEEDS_REPAIR):
                 _repair(node)
@@ -164,6 +191,8 @@ class HtmlTree:
 
 
 def _is_foreign(node: LexborNode) -> bool:
+    if node.parent is not None and node.parent.tag in ("head", "body", "div"):
+        return False  # These are HTML wherever they stand, and the test below is slow.
     return (node.html_pretty(tag_with_ns=True) or "").startswith(("<svg:", "<math:"))
 
 

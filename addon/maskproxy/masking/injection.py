@@ -4,6 +4,7 @@ import base64
 import json
 import secrets
 from dataclasses import asdict
+from functools import lru_cache
 
 from maskproxy import limits
 from maskproxy.masking import csp, vocabulary
@@ -23,6 +24,8 @@ from maskproxy.sites import site_of
 
 # The script of a `srcdoc` frame, which asks its parent's guard to protect and fill it.
 FRAME_SCRIPT = f"parent.{GUARD_GLOBAL}(window)"
+
+_as_data = lru_cache(maxsize=1024)(asdict)
 
 _VOCABULARY = json.dumps(
     {
@@ -106,7 +109,7 @@ def _settings(
         "origin": job.origin,
         "site": site_of(job.url),
         "embedders": job.plan.embedders,
-        "masks": [asdict(mask) for mask in boundaries.masks],
+        "masks": list(map(_as_data, boundaries.masks)),
         "placeholders": [region.placeholder for region in regions.all()],
         "repeats": list(repeats.keys),
     }

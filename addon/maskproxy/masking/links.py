@@ -2,6 +2,7 @@
 
 import contextlib
 import re
+from functools import lru_cache
 from urllib.parse import urljoin, urlsplit
 
 from maskproxy.masking.region import Kind, Region, Regions
@@ -9,6 +10,8 @@ from maskproxy.masking.vocabulary import LINK_PATH
 from maskproxy.sites import site_of
 
 _WORDLESS = re.compile(r"\s*(#|javascript:\s*(void\s*\(?0\)?)?;?)?\s*")
+_PLAIN_PATH = re.compile(r"(?:/[\w%-][\w%.-]*+)++/?(?:\?[\w%=&.-]++)?(?:#[\w-]++)?")
+_PLAIN_ADDRESS = re.compile(rf"https?://[\w.:-]++{_PLAIN_PATH.pattern}")
 
 
 def is_wordless(href: str) -> bool:
@@ -20,6 +23,8 @@ def address_of(link: Region) -> str:
 
 
 def is_on_site(address: str, origin: str) -> bool:
+    if address.startswith(origin + "/"):
+        return True
     try:
         is_web = urlsplit(address).scheme in ("http", "https") and "\\" not in address
         return is_web and site_of(address) == site_of(origin)
@@ -27,11 +32,25 @@ def is_on_site(address: str, origin: str) -> bool:
         return False
 
 
-def add_link(regions: Regions, base: str, href: str, text: str, *, by_template: bool) -> Region:
+def _resolved(base: str, href: str) -> str:
+    if _PLAIN_PATH.fullmatch(href) and base.startswith(("http://", "https://")):
+        return _root_of(base) + href  # most links, and urljoin is slow
+    if _PLAIN_ADDRESS.fullmatch(href):
+        return href
     # Browsers read a backslash as a slash, and skip extra slashes before a host.
     address = re.sub(r"[\t\n\r]", "", href).strip().replace("\\", "/")
     with contextlib.suppress(ValueError):
         address = urljoin(base, re.sub(r"^(https?:)?/{3,}", r"\1//", address))
+    return address
+
+
+@lru_cache(maxsize=16)
+def _root_of(base: str) -> str:
+    return urljoin(base, "/")[:-1]
+
+
+def add_link(regions: Regions, base: str, href: str, text: str, *, by_template: bool) -> Region:
+    address = _resolved(base, href)
     is_site_link = by_template and is_on_site(address, regions.origin)
     content = f"{' '.join(text.split())[:500]}\n{address}".strip()
     return regions.add(

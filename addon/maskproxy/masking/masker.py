@@ -51,10 +51,10 @@ class Matches:
 def find(scope: Element, masks: Iterable[Mask], *, is_inert: bool = False) -> Matches:
     """Only outermost matches count, so that nothing inside a region can shape its placeholder."""
     selected: dict[Hashable, tuple[Element, Mask]] = {}
-    by_attribute: list[tuple[Element, Mask]] = []
+    by_attribute: dict[Hashable, tuple[Element, Mask]] = {}
     for element, mask in ((each, one) for one in masks for each in scope.select(one.selector)):
         if mask.attributes:
-            by_attribute.append((element, mask))
+            by_attribute[element.key, id(mask)] = element, mask
         elif (first := selected.get(element.key)) is None:
             selected[element.key] = element, _labelled(element, mask)
         elif mask.follow_links or mask.restore:
@@ -70,7 +70,7 @@ def find(scope: Element, masks: Iterable[Mask], *, is_inert: bool = False) -> Ma
             matches.scripts.append(element)
         else:
             matches.regions.append(Match(element, mask, around))
-    for element, mask in by_attribute:
+    for element, mask in by_attribute.values():
         if not (around := _surroundings(element, selected, known)).in_region:
             matches.attributes.append(Match(element, mask, around))
     return matches
@@ -89,8 +89,8 @@ class Masker:
         later = self._mask_attributes(matches)
         for match in matches.regions:
             element, link = match.element, match.around.link
-            self.repeats.add(element.text("\0").split("\0"))
-            self.repeats.add([element.text(), *_own_words(element)])
+            texts = element.text("\0").split("\0")
+            self.repeats.add({*texts, "".join(texts), *_own_words(element)})
             if link is not None and link.key not in self._links_hidden:
                 self._links_hidden.add(link.key)
                 self._blanker.hide_address(link, by_template=True)
@@ -165,10 +165,10 @@ def _surroundings(
     for ancestor in reversed(unknown):
         tag = ancestor.tag
         if ancestor.key in selected:
-            around = replace(around, in_region=True)
+            around = _Surroundings(True, around.in_form, around.link)
         elif tag == "form":
-            around = replace(around, in_form=True)
+            around = _Surroundings(around.in_region, True, around.link)
         elif tag == "a":
-            around = replace(around, link=ancestor)
+            around = _Surroundings(around.in_region, around.in_form, ancestor)
         known[ancestor.key] = around
     return around

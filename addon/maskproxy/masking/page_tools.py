@@ -39,9 +39,9 @@ def form_heading(name: str, description: str) -> str:
 def _words_in(scopes: Sequence[Element]) -> str:
     words: dict[str, None] = {}
     for scope in scopes:
-        for _, attributes in scope.described():
-            if name := attributes.get("toolname"):
-                words[form_heading(name, attributes.get("tooldescription") or "")] = None
-            words |= dict.fromkeys(value for value in attributes.values() if value)
+        for element, name, value in scope.attributes_below(bool):
+            if name == "toolname":
+                words[form_heading(value, element.attributes.get("tooldescription", ""))] = None
+            words[value] = None
         words[" ".join(scope.text().split())] = None
     return "\n".join(words)[:_MARKUP_CHARS]

@@ -10,6 +10,7 @@ from typing import Self
 from maskproxy.untrusted import Untrusted
 
 PLACEHOLDER = re.compile(r"\[masked (?P<label>[a-z0-9-]{1,32}) (?P<id>[0-9a-f]{12})\]")
+_NO_DETAIL = Untrusted("")
 
 
 class Kind(StrEnum):
@@ -39,6 +40,17 @@ class Region:
     def placeholder(self) -> str:
         return f"[masked {self.label} {self.id}]"
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Several times quicker than a dataclass's own way across to the proxy."""
+        texts = self.content.reveal(), self.detail.reveal()
+        return _region, (self.id, self.label, self.origin, self.kind, *texts)
+
+
+def _region(id_: str, label: str, origin: str, kind: Kind, content: str, detail: str) -> Region:
+    return Region(
+        id_, label, origin, kind, Untrusted(content), Untrusted(detail) if detail else _NO_DETAIL
+    )
+
 
 def derive_key(secret: bytes, *purpose: str) -> bytes:
     return hmac.digest(secret, "\0".join(purpose).encode(), "sha256")
@@ -64,8 +76,9 @@ class Regions:
     def add(self, kind: Kind, label: str, content: str, detail: str = "") -> Region:
         message = f"{kind}\0{label}\0{detail}\0{content}".encode("utf-16-le", "surrogatepass")
         region_id = hashlib.blake2s(self._key + message, digest_size=6).hexdigest()
-        region = Region(region_id, label, self.origin, kind, Untrusted(content), Untrusted(detail))
-        return self._found.setdefault(region_id, region)
+        if region_id not in self._found:
+            self._found[region_id] = _region(region_id, label, self.origin, kind, content, detail)
+        return self._found[region_id]
 
     def all(self) -> list[Region]:
         return list(self._found.values())

@@ -128,12 +128,19 @@ def mask_repeats(scope: Element, repeats: Repeats, regions: Regions, blanker: Bl
 
 
 def _repeating(scope: Element, repeats: Repeats) -> Iterator[tuple[Element, str, str]]:
-    for element, attributes in scope.described():
-        for name, value in attributes.items():
-            if not value or len(value) < _MIN or (spoken := _is_spoken(name)) is None:
-                continue
-            if (spoken or not _is_working(name, value)) and repeats.occur_in_code(value):
+    verdicts: dict[tuple[str, str], bool] = {}  # Rows repeat their tooltips.
+    for element, name, value in scope.attributes_below(_may_repeat):
+        if len(value) >= _MIN:
+            if (name, value) not in verdicts:
+                is_read = _is_spoken(name) or not _is_working(name, value)
+                verdicts[name, value] = is_read and repeats.occur_in_code(value)
+            if verdicts[name, value]:
                 yield element, name, value
+
+
+@lru_cache(maxsize=4096)
+def _may_repeat(name: str) -> bool:
+    return _is_spoken(name) is not None
 
 
 def _is_working(name: str, value: str) -> bool:

@@ -21,7 +21,9 @@ type _Signature = tuple[str, tuple[tuple[str, str], ...]]
 
 
 def _signature(element: Element) -> _Signature:
-    return element.tag, tuple(pair for pair in element.attributes.items() if pair[0] != _NUMBER)
+    attributes = element.attributes
+    attributes.pop(_NUMBER, None)
+    return element.tag, tuple(attributes.items())
 
 
 def formatting_in(regions: Sequence[Element]) -> set[_Signature]:

@@ -60,21 +60,17 @@ TEXT_INPUTS = "|text|search|tel|password|hidden|checkbox|radio|submit|button|res
 MEDIA = ("img", "image", "video", "audio", "canvas", "object", "embed", "svg", "iframe", "frame")
 
 # Where sites describe a page, and so repeat its user text.
-_DESCRIPTIVE = ", ".join(
-    [
-        *(
-            f'meta[{key}{test}"{name}" i]'
-            for key in ("name", "property")
-            for test, names in (
-                ("^=", ("og:", "twitter:", "article:", "profile:", "dc", "citation_", "parsely-")),
-                ("*=", ("description", "title", "keywords", "author")),
-                ("=", ("subject", "abstract", "summary")),
-            )
-            for name in names
-        ),
-        "head meta[itemprop]",
-    ]
+_DESCRIPTIVE_NAMES = ", ".join(
+    f'[{key}{test}"{name}" i]'
+    for key in ("name", "property")
+    for test, names in (
+        ("^=", ("og:", "twitter:", "article:", "profile:", "dc", "citation_", "parsely-")),
+        ("*=", ("description", "title", "keywords", "author")),
+        ("=", ("subject", "abstract", "summary")),
+    )
+    for name in names
 )
+_DESCRIPTIVE = f"meta:is({_DESCRIPTIVE_NAMES}), head meta[itemprop]"
 METADATA = (
     Mask("title:not(svg title)", "title"),
     Mask(_DESCRIPTIVE, "metadata", attributes=("content",)),

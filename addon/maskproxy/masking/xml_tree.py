@@ -2,7 +2,7 @@
 
 import html.entities
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 from lxml import etree
@@ -44,10 +44,15 @@ class XmlElement:
     def select(self, selector: str) -> list["XmlElement"]:
         return [XmlElement(node) for path in as_xpaths(selector) for node in path(self.node)]
 
-    def described(self) -> Iterator[tuple["XmlElement", Mapping[str, str | None]]]:
-        for node in self.node.iter(etree.Element):
-            if node.attrib:
-                yield XmlElement(node), dict(node.attrib)
+    def attributes_below(
+        self, is_wanted: Callable[[str], bool]
+    ) -> list[tuple["XmlElement", str, str]]:
+        return [
+            (XmlElement(node), name, value)
+            for node in self.node.iter(etree.Element)
+            for name, value in node.items()
+            if value and is_wanted(name)
+        ]
 
     def markup(self) -> str:
         if len(self.node) == 0 and self.tag in ("description", "encoded", "content", "summary"):

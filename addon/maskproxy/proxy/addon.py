@@ -1,6 +1,7 @@
 """The addon: starts and stops everything."""
 
 import asyncio
+import gc
 import logging
 import os
 import signal
@@ -60,6 +61,8 @@ class MaskProxy:
             if ctx.options.deferred.keys() & ctx.options.keys():
                 return  # `--set` has more for us
             services = open_services(self._settings or options.read_settings(ctx.options))
+            if services.settings.quiet:
+                logging.getLogger("maskproxy").setLevel(logging.WARNING)
             workers = Workers()
             self._started = services, workers
             workers.measure(services.metrics.workers, services.metrics.waiting)
@@ -102,6 +105,7 @@ class MaskProxy:
                 await listening.listen_again()
             async with self._surface(services, can_mask):
                 await warm_up
+                gc.freeze()  # What has loaded by now stays, and need not be looked through again.
                 await announce_console(services, _announce(services).api)
                 await _follow_rule_files(services)
                 await listening.drain()

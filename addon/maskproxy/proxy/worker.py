@@ -1,10 +1,13 @@
 """The inside of a worker process. It does not import mitmproxy."""
 
 import contextlib
+import gc
 import multiprocessing
 import os
+import pickle
 import resource
 import signal
+import socket
 import threading
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -15,6 +18,8 @@ from selectolax.lexbor import SelectolaxError
 from maskproxy import limits
 from maskproxy.masking import codings
 from maskproxy.masking.refusal import Cause, RefusedError
+
+SIZE_BYTES = 8
 
 
 class WorkerError(Exception):
@@ -27,9 +32,32 @@ def describe(error: BaseException) -> str:
     return f"{type(error).__name__} at {places}"
 
 
-def start() -> None:
+def framed(message: object) -> bytes:
+    data = pickle.dumps(message)
+    return len(data).to_bytes(SIZE_BYTES) + data
+
+
+def serve(proxy: socket.socket) -> None:
+    _prepare()
+    with proxy.makefile("rb") as calls, contextlib.suppress(ConnectionError):
+        while size := int.from_bytes(calls.read(SIZE_BYTES)):
+            proxy.sendall(_answer(calls.read(size)))
+
+
+def _answer(call: bytes) -> bytes:
+    try:
+        return framed(run(*pickle.loads(call)))
+    except (RefusedError, WorkerError) as error:
+        return framed(error)
+
+
+def _prepare() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the proxy's to handle
     signal.signal(signal.SIGTERM, signal.SIG_DFL)  # a Python handler would wait for the parser
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a core file would hold the page
+    # A page's objects go when it does. Looking for cycles among them is wasted.
+    gc.freeze()
+    gc.set_threshold(50_000)
     threading.Thread(target=_exit_with_proxy, daemon=True).start()
 
 

@@ -9,14 +9,13 @@ import sys
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
-from concurrent.futures.process import BrokenProcessPool
 
-from pebble import ProcessExpired, ProcessPool
 from prometheus_client import Gauge
 
 from maskproxy import limits
 from maskproxy.masking.refusal import Cause, RefusedError
 from maskproxy.proxy import jobs, worker
+from maskproxy.proxy.worker_process import WorkerProcess
 
 logger = logging.getLogger(__name__)
 
@@ -26,20 +25,18 @@ _SPARE_SECONDS = 30.0
 
 
 class Workers:
-    """One worker for each core, and spare ones while slow pages hold them all.
-
-    Each is a pool of one process, so that losing it disturbs no other job.
-    """
+    """One worker for each core, and spare ones while slow pages hold them all."""
 
     def __init__(self) -> None:
         self._context = multiprocessing.get_context("forkserver")
         # A worker imports the main script again, which under mitmdump is much of mitmproxy.
         main = [name for name in ("mitmproxy.tools.main",) if name in sys.modules]
-        self._context.set_forkserver_preload([jobs.__name__, worker.__name__, "pebble", *main])
+        self._context.set_forkserver_preload([jobs.__name__, worker.__name__, *main])
         self._usual = min(os.cpu_count() or 1, limits.WORKERS // 2)
-        self._pools: set[ProcessPool] = set()
-        self._idle: list[ProcessPool] = []
-        self._waiting: deque[asyncio.Future[ProcessPool | None]] = deque()
+        self._all: set[WorkerProcess] = set()
+        self._stopping: set[asyncio.Task[int | None]] = set()
+        self._idle: list[WorkerProcess] = []
+        self._waiting: deque[asyncio.Future[WorkerProcess | None]] = deque()
         self._progressed_at = self._grew_at = 0.0
 
     async def run[Argument, Result](
@@ -50,48 +47,49 @@ class Workers:
         codings: Sequence[str] = (),
     ) -> Result:
         """Call `function(argument, decoded body)`. Every failure is a RefusedError."""
-        pool = await self._take() or await self._start()
+        process = await self._take() or await self._start()
         reusable = False
         try:
-            call = (function, argument, body, codings)
-            job = pool.schedule(worker.run, call, timeout=limits.WORKER_WALL_SECONDS)
-            result: Result = await asyncio.wrap_future(job)
+            async with asyncio.timeout(limits.WORKER_WALL_SECONDS):
+                result: Result = await process.call(function, argument, body, codings)
             reusable = True
         except RefusedError as refused:
             reusable = refused.cause is not Cause.TOO_COMPLEX
             raise
-        except (TimeoutError, ProcessExpired) as error:
-            timed_out = isinstance(error, TimeoutError) or error.exitcode == -signal.SIGPROF
+        except (TimeoutError, ConnectionError) as error:
+            timed_out = isinstance(error, TimeoutError) or await process.stop() == -signal.SIGPROF
             raise RefusedError(Cause.TOO_SLOW if timed_out else Cause.TOO_COMPLEX) from None
-        except (worker.WorkerError, BrokenProcessPool, RuntimeError) as error:
+        except worker.WorkerError as error:
             logger.error("A worker failed: %s", error)
             raise RefusedError(Cause.INTERNAL) from None
         finally:
-            self._give_back(pool, reusable=reusable)
+            self._give_back(process, reusable=reusable)
         return result
 
     def measure(self, running: Gauge, waiting: Gauge) -> None:
-        running.set_function(lambda: len(self._pools))
+        running.set_function(lambda: len(self._all))
         waiting.set_function(lambda: len(self._waiting))
 
     async def close(self) -> None:
-        pools, self._pools, self._idle = self._pools, set(), []
-        await asyncio.gather(*(asyncio.to_thread(_stop, pool) for pool in pools))
+        stopping, self._all, self._idle = self._all, set(), []
+        await asyncio.gather(*(process.stop() for process in stopping), *self._stopping)
 
-    async def _take(self) -> ProcessPool | None:
+    async def _take(self) -> WorkerProcess | None:
         """An idle worker, or None for leave to start one."""
-        if self._idle:
-            return self._idle.pop()
-        if len(self._pools) < self._usual:
+        while self._idle:
+            if (process := self._idle.pop()).is_alive:
+                return process
+            self._discard(process)
+        if len(self._all) < self._usual:
             return None
         if len(self._waiting) >= limits.WAITING_FOR_WORKERS:
             raise RefusedError(Cause.OVERLOADED)
-        turn: asyncio.Future[ProcessPool | None] = asyncio.get_running_loop().create_future()
+        turn: asyncio.Future[WorkerProcess | None] = asyncio.get_running_loop().create_future()
         self._waiting.append(turn)
         try:
             while not (await asyncio.wait([turn], timeout=_PATIENCE_SECONDS))[0]:
                 stalled = time.monotonic() - self._progressed_at >= _PATIENCE_SECONDS
-                if stalled and len(self._pools) < limits.WORKERS:
+                if stalled and len(self._all) < limits.WORKERS:
                     self._grew_at = time.monotonic()
                     return None
         finally:
@@ -99,31 +97,30 @@ class Workers:
                 self._waiting.remove(turn)
         return turn.result()
 
-    async def _start(self) -> ProcessPool:
-        pool = ProcessPool(1, initializer=worker.start, context=self._context)
-        self._pools.add(pool)
+    async def _start(self) -> WorkerProcess:
+        process = WorkerProcess(self._context)
+        self._all.add(process)
         try:
-            # Asking starts the process, which would hold up the event loop.
-            await asyncio.to_thread(lambda: pool.active)
-        except (BrokenProcessPool, OSError):
-            self._give_back(pool, reusable=False)
+            await process.start()
+        except (EOFError, OSError):
+            self._give_back(process, reusable=False)
             raise RefusedError(Cause.OVERLOADED) from None
-        return pool
+        return process
 
-    def _give_back(self, pool: ProcessPool, *, reusable: bool) -> None:
+    def _give_back(self, process: WorkerProcess, *, reusable: bool) -> None:
         self._progressed_at = time.monotonic()
-        is_spare = len(self._pools) > self._usual
+        is_spare = len(self._all) > self._usual
         if not reusable or (is_spare and self._progressed_at - self._grew_at > _SPARE_SECONDS):
-            self._pools.discard(pool)
-            asyncio.get_running_loop().run_in_executor(None, _stop, pool)
+            self._discard(process)
             if self._waiting and not is_spare:
                 self._waiting.popleft().set_result(None)
         elif self._waiting:
-            self._waiting.popleft().set_result(pool)
+            self._waiting.popleft().set_result(process)
         else:
-            self._idle.append(pool)
+            self._idle.append(process)
 
-
-def _stop(pool: ProcessPool) -> None:
-    pool.stop()
-    pool.join()
+    def _discard(self, process: WorkerProcess) -> None:
+        self._all.discard(process)
+        stopping = asyncio.create_task(process.stop())
+        self._stopping.add(stopping)
+        stopping.add_done_callback(self._stopping.discard)

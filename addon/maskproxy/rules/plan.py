@@ -1,8 +1,10 @@
 """The rules for one response, as plain data that crosses to a worker."""
 
+import pickle
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from enum import StrEnum
+from functools import lru_cache
 
 
 class Source(StrEnum):
@@ -73,6 +75,10 @@ class Plan:
     # A regular expression for the `host:port` of other sites that may show this one in a frame.
     embedders: str = ""
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Page after page has the same plan, so neither end converts it twice."""
+        return _unpacked, (_packed(self),)
+
     @property
     def vouched_by(self) -> Source | None:
         """For what is not a page, an engine that the origin's pages showed counts too."""
@@ -86,6 +92,16 @@ class Plan:
             self.unlabelled is Unlabelled.MARKERS and not self.vouched_by
         )
         return not is_left_open and not self.trusted_path
+
+
+@lru_cache(maxsize=256)
+def _packed(plan: Plan) -> bytes:
+    return pickle.dumps([getattr(plan, field.name) for field in fields(plan)])
+
+
+@lru_cache(maxsize=256)
+def _unpacked(packed: bytes) -> Plan:
+    return Plan(*pickle.loads(packed))
 
 
 def joined(masks: Iterable[Mask]) -> tuple[Mask, ...]:

@@ -5,6 +5,7 @@ import time
 from collections import OrderedDict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from maskproxy import limits
 from maskproxy.masking.region import Region
@@ -13,6 +14,8 @@ from maskproxy.vault.base import Quota, default_quota
 
 # The objects around one region's text, measured with tracemalloc and rounded up.
 _OVERHEAD_BYTES = 600
+
+_site_of_origin = lru_cache(maxsize=1024)(site_of)
 
 type _Key = tuple[str, str]  # client and region id
 
@@ -89,10 +92,9 @@ class MemoryVault:
 
     def _add(self, key: _Key, region: Region) -> _Entry:
         holding = self._holdings.get(key[0]) or self._holdings.setdefault(key[0], _Holding())
-        site = site_of(region.origin)
+        site = _site_of_origin(region.origin)
         shelf = holding.shelves.get(site) or holding.shelves.setdefault(site, _Shelf(site))
-        texts = (region.content.reveal(), region.detail.reveal())
-        size = _OVERHEAD_BYTES + sum(map(sys.getsizeof, texts))
+        size = _OVERHEAD_BYTES + sys.getsizeof(region.content.reveal()) + len(region.detail)
         shelf.keys[key] = None
         shelf.size += size
         holding.size += size

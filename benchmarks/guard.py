@@ -1,0 +1,85 @@
+"""What the guard costs in Chromium: on a page's load, and for regions that a script inserts."""
+
+import statistics
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from playwright.sync_api import Browser, Page
+from rig import pages, proxies
+from rig.origin import Body, serving
+
+from maskproxy.browsing.chromium import launched
+
+# Saved pages hold live scripts and links.
+LOOPBACK_ONLY = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.*"]
+LOAD_TIME = "performance.getEntriesByType('navigation')[0].loadEventEnd"
+# The guard runs in a microtask, so it has finished by the time that the second one does.
+INSERT = """async (count) => {
+  const markup = Array.from({length: count}, (_, n) =>
+    `<div class="entry"><p class="entry-text">Words of reply number ${n}.</p></div>`).join("");
+  const holder = document.createElement("main");
+  holder.hidden = true;
+  holder.innerHTML = markup;
+  const began = performance.now();
+  document.body.append(holder);
+  await Promise.resolve();
+  await Promise.resolve();
+  return [performance.now() - began, document.querySelectorAll("main [data-masked]").length];
+}"""
+
+
+@contextmanager
+def tab(browser: Browser, proxy: proxies.Running) -> Iterator[Page]:
+    server = f"http://127.0.0.1:{proxy.port}"
+    with browser.new_context(proxy={"server": server, "bypass": "*,<-loopback>"}) as context:
+        yield context.new_page()
+
+
+def load(page: Page, url: str) -> float:
+    page.goto(url)
+    return float(page.wait_for_function(LOAD_TIME).json_value())
+
+
+def insert(page: Page, url: str, count: int) -> float:
+    page.goto(url)
+    milliseconds, masked = page.evaluate(INSERT, count)
+    assert masked == count
+    return float(milliseconds)
+
+
+def main(
+    corpus: Annotated[Path | None, typer.Option(help="Take forum pages from this folder.")] = None,
+    rounds: int = 9,
+) -> None:
+    contents = pages.forums(corpus) if corpus else [pages.generated(100_000)]
+    bodies = {f"/{number}": Body(page.encode()) for number, page in enumerate(contents)}
+    with (
+        serving({**bodies, "/empty": Body(b"<!doctype html><body>")}) as origin,
+        proxies.mitmdump() as bare,
+        proxies.maskproxy({"rules.json": pages.rule_file(50)}) as ours,
+        launched(None, flags=LOOPBACK_ONLY) as context,
+    ):
+        assert context.browser
+        with tab(context.browser, bare) as plain, tab(context.browser, ours) as guarded:
+            for name, paths in (("Forum pages", list(bodies)), ("An empty page", ["/empty"])):
+                without, with_ours = (
+                    statistics.mean(
+                        statistics.median(load(page, origin + path) for _ in range(rounds))
+                        for path in paths
+                    )
+                    for page in (plain, guarded)
+                )
+                print(
+                    f"{name}: loads in {without:.0f} ms through bare mitmdump, and "
+                    f"{with_ours:.0f} ms through maskproxy ({with_ours / without - 1:+.0%})"
+                )
+            for count in (5000, 50_000):
+                times = [insert(guarded, f"{origin}/empty", count) for _ in range(rounds)]
+                print(f"{count} inserted regions: {statistics.median(times):.0f} ms of script")
+
+
+if __name__ == "__main__":
+    typer.run(main)
