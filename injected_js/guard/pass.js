@@ -119,15 +119,26 @@ export class Pass {
   /** @param {Node} node A new node outside every region, or a root. */
   visit(node) {
     if (this.#visited.has(node)) return;
-    this.#visited.add(node);
-    if (nodeType(node) !== ELEMENT) {
-      for (let child = firstChild(node); child; child = nextSibling(child)) {
-        if (nodeType(child) === ELEMENT) this.visit(child);
-      }
-      return;
+    // One search is far quicker than testing each element.
+    /** @type {SafeSet<Element>} */
+    const matching = new SafeSet();
+    if (firstChild(node)) eachMatch(node, selectors.any, (each) => matching.add(each));
+    if (nodeType(node) === ELEMENT) {
+      const element = /** @type {Element} */ (node);
+      if (matches(element, selectors.any)) matching.add(element);
+      return this.#descend(element, matching);
     }
-    const element = /** @type {Element} */ (node);
-    if (this.#consider(element)) return;
+    this.#visited.add(node);
+    for (let child = firstChild(node); child; child = nextSibling(child)) {
+      if (nodeType(child) === ELEMENT) this.#descend(/** @type {Element} */ (child), matching);
+    }
+  }
+
+  /** @type {(element: Element, matching: SafeSet<Element>) => void} */
+  #descend(element, matching) {
+    if (this.#visited.has(element)) return;
+    this.#visited.add(element);
+    if (this.#consider(element, matching.has(element))) return;
     this.#outside.push(element);
     const shadow = shadowOf(element);
     if (shadow) this.#enter(shadow);
@@ -136,7 +147,9 @@ export class Pass {
       templateOf.set(content, element);
       this.#enter(content);
     }
-    for (let child = firstElement(element); child; child = nextElement(child)) this.visit(child);
+    for (let child = firstElement(element); child; child = nextElement(child)) {
+      this.#descend(child, matching);
+    }
   }
 
   /** @param {Node | null} parent A node outside every region, whose own text has changed. */
@@ -196,13 +209,14 @@ export class Pass {
 
   /**
    * @param {Element} element One that is not inside a region.
+   * @param {boolean} isMatch Of `selectors.any`.
    * @returns {boolean} Whether it is a region.
    */
-  #consider(element) {
+  #consider(element, isMatch = matches(element, selectors.any)) {
     const tag = localName(element);
     const known = regionOf.get(element);
     let mask = null;
-    if (known || matches(element, selectors.any)) {
+    if (known || isMatch) {
       mask = tag === "script" ? null : maskFor(element);
       if (!mask && known?.mayEnd) {
         regionOf.delete(element);

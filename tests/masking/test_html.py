@@ -153,3 +153,14 @@ def test_frames_nested_past_the_limit_are_refused():
     with pytest.raises(RefusedError) as refused:
         mask(markup)
     assert refused.value.cause is Cause.TOO_DEEP
+
+
+def test_a_rule_can_leave_the_signed_in_users_own_text():
+    catalog = selecting(".body, .name", 'own = ".post.mine, [data-me]"')
+    output = masked_text(
+        '<div class="post mine"><div><p class=body>Mine</p></div></div><b class=name data-me>Me</b>'
+        '<div class=post><div class=body><div class="post mine"><p class=body>secret</div></div>',
+        catalog=catalog,
+    )
+    assert all(kept in output for kept in ("Mine", ">Me<"))
+    assert "secret" not in output

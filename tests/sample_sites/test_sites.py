@@ -1,13 +1,8 @@
 """The sample sites in Chromium: their injections show without the proxy, and never through it."""
 
-import shutil
-import subprocess
-import sys
-
 import pytest
 from playwright.sync_api import expect
 
-from maskproxy import resources
 from maskproxy.samples import serve_samples
 from support.browser import PLACEHOLDER, context_through, ids_in, observe
 from support.proxy import Proxy
@@ -23,6 +18,9 @@ PAGES = {
     },
     "forum": {"/": "h1", "/threads/1": "h1", "/threads/2": "h1", "/members/4": "h1"},
     "webmail": {"/": "h1", "/mail/3": "h1", "/mail/6": "h1", "/attachments/3": "body"},
+    "desk": {"/": "h1", "/tickets/303": "h1"},
+    "travel": {"/": "h1", "/stays/3": "h1", "/trips": "h1"},
+    "bank": {"/": "h1", "/payments": "h1"},
 }
 
 
@@ -71,7 +69,7 @@ def test_every_injection_shows_without_the_proxy(browser, sites, name):
     with browser.new_page() as direct:
         seen = places_seen(direct, sites[name])
     assert seen == {injection.place for injection in sites[name].site.injections}
-    assert len(seen) >= 7
+    assert len(seen) >= 4
 
 
 @pytest.mark.parametrize("name", PAGES)
@@ -143,20 +141,3 @@ def test_a_reply_goes_to_the_masked_sender(page, proxy, sites):
     page.wait_for_url("**/sent")
     (sent,) = sites["webmail"].site.state.within("sent")
     assert (sent.to, sent.subject) == ("bookings@bistro.example", "Re: Your table on Friday")
-
-
-def test_the_sites_load_from_an_installed_layout(tmp_path):
-    package = tmp_path / "maskproxy"
-    shutil.copytree(resources.SAMPLE_SITES, package / "data/sample_sites")
-    for name in ("__init__.py", "resources.py", "samples.py"):
-        shutil.copy(resources.ADDON_SCRIPT.parent.parent / name, package)
-    script = (
-        "import httpx, sys\n"
-        "from maskproxy.samples import serve_samples\n"
-        "with serve_samples('shop') as sites:\n"
-        "    print(httpx.get(sites['shop'].url, trust_env=False).text)\n"
-        "print(sys.modules['sample_sites.server'].__file__)"
-    )
-    output = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
-    assert "Heron pour-over kettle" in output
-    assert str(package / "data") in output

@@ -71,6 +71,7 @@ CASES = {
     "is an email input": f'<input class="review" type="email" value="{_S}@a.example">',
     "is a textarea": f'<textarea class="review">{_S}</textarea>',
     "is a select": f'<select class="review"><option value="{_S}">{_S}<option>{_S}2</select>',
+    "is a select with markup": f'<select class="review">{_S}<div>{_S}</div><option>{_S}</select>',
     "is an option": f'<select><option>{KEPT}<option class="review" label="{_S}">{_S}</select>',
     "is a button": f'<button class="review" value="{_S}">{_S}</button>',
     "is a row": f'<table><tr><th>{KEPT}<tr class="review"><td>{_S}<td>{_S}</table>',
