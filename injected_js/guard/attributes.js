@@ -19,7 +19,7 @@ const KEPT_INSIDE = wholly(
 );
 const KEPT_TYPES = wholly(`${VOCABULARY.textInputs}|number|email|url|date|time|range|color`);
 const FETCHED = wholly("src|srcset|poster|data|background|style|ping");
-const WORTH_READING = wholly("alt|title|aria-label|datetime|content|href|srcdoc");
+const WORTH_READING = wholly("alt|title|aria-label|datetime|content|href|srcdoc|src|data-src");
 const NAMED = wholly("input|textarea|select|button|meta|form");
 
 /** @type {SafeMap<string, RegExp | undefined>} */

@@ -3,7 +3,7 @@
 import { bare, getter, test, uncurry, wholly } from "../builtins.js";
 import { List, SafeMap } from "../collections.js";
 import { ELEMENT, baseUri, eachMatch, eachOf, getAttribute, later, matches } from "../dom.js";
-import { nodeType, removeAttribute } from "../dom.js";
+import { nodeType, removeAttribute, soon } from "../dom.js";
 import { isOwnSite } from "../guard/links.js";
 import { urlHost, urlPort, urlScheme } from "./natives.js";
 import { parseUrl } from "./origins.js";
@@ -115,13 +115,21 @@ export function blameChanges(watch) {
   }
 }
 
+/**
+ * A timer would let other tasks in first. This outlasts any likely chain of awaits.
+ * @type {(action: () => void, hops?: number) => void}
+ */
+function atEndOfTask(action, hops = 64) {
+  soon(() => (hops ? atEndOfTask(action, hops - 1) : action()));
+}
+
 /** @type {(call: string, registration: Watch["registration"]) => Watch} */
 export function beginWatch(call, registration) {
   /** @type {Watch} */
   const watch = { call, registration, observer: null, changes: new List(), worst: "" };
   watch.observer = new ChangeObserver((records) => {
     const changes = (watch.changes = new List(records));
-    later(() => watch.changes === changes && (watch.changes = new List()), 0);
+    atEndOfTask(() => watch.changes === changes && (watch.changes = new List()));
   });
   observeChanges(watch.observer, registration.place.document, ANY_CHANGE);
   runningWatches.set(call, watch);

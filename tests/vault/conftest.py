@@ -29,6 +29,7 @@ def kept(request, redis):
         server, secret = Server(redis.url, clock=clock), secrets.token_bytes()
         kept.vault, kept.store = RedisVault(server, secret, quota, 100), RedisStore(server, secret)
     with asyncio.Runner() as runner:
+        runner.get_loop().set_task_factory(asyncio.eager_task_factory)  # as mitmproxy does
         kept.run = runner.run
         yield kept
         runner.run(kept.store.close())

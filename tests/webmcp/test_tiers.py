@@ -64,7 +64,7 @@ def test_a_trusted_script_host_counts_as_the_site(agent, stranger):
         (
             "document.body.insertAdjacentHTML('beforeend', "
             "'<form toolname=cnryname tooldescription=cnrytext></form>')",
-            "laundered",
+            "unattributable",
         ),
     ],
 )
@@ -99,7 +99,7 @@ def sending(agent, stranger, way, *, is_read_only=True):
     script = f"const AWAY = {away!r};" + LOOK.replace("BODY", SENDS[way])
     script = script if is_read_only else script.replace("readOnlyHint", "debugging")
     agent.open(script, "<form target=sink></form><iframe name=sink></iframe>")
-    return agent.call("look", q="private-words")
+    return agent.call("look", q=f"words-for-{stranger.port}")
 
 
 @pytest.mark.parametrize("way", SENDS)

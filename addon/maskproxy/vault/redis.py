@@ -77,6 +77,7 @@ class RedisVault:
 
     async def _get_gathered(self, client: str) -> _Found | StoreError:
         """The error is returned, since every caller may have gone and none would take it."""
+        await asyncio.sleep(0)  # mitmproxy starts a task at once, before the others have asked.
         ids, _ = self._gathering.pop(client)
         found: _Found = {}
         try:
