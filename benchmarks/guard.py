@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 from playwright.sync_api import Browser, Page
 from rig import pages, proxies
-from rig.origin import Body, serving
+from rig.origin import sites
 
 from maskproxy.browsing.chromium import launched
 
@@ -55,20 +55,19 @@ def main(
     rounds: int = 9,
 ) -> None:
     contents = pages.forums(corpus) if corpus else [pages.generated(100_000)]
-    bodies = {f"/{number}": Body(page.encode()) for number, page in enumerate(contents)}
     with (
-        serving({**bodies, "/empty": Body(b"<!doctype html><body>")}) as origin,
+        sites(["<!doctype html><body>", *contents]) as (empty, *forums),
         proxies.mitmdump() as bare,
         proxies.maskproxy({"rules.json": pages.rule_file(50)}) as ours,
         launched(None, flags=LOOPBACK_ONLY) as context,
     ):
         assert context.browser
         with tab(context.browser, bare) as plain, tab(context.browser, ours) as guarded:
-            for name, paths in (("Forum pages", list(bodies)), ("An empty page", ["/empty"])):
+            for name, urls in (("Forum pages", forums), ("An empty page", [empty])):
                 without, with_ours = (
                     statistics.mean(
-                        statistics.median(load(page, origin + path) for _ in range(rounds))
-                        for path in paths
+                        statistics.median(load(page, url) for _ in range(rounds))
+                        for url in urls
                     )
                     for page in (plain, guarded)
                 )
@@ -77,7 +76,7 @@ def main(
                     f"{with_ours:.0f} ms through maskproxy ({with_ours / without - 1:+.0%})"
                 )
             for count in (5000, 50_000):
-                times = [insert(guarded, f"{origin}/empty", count) for _ in range(rounds)]
+                times = [insert(guarded, empty, count) for _ in range(rounds)]
                 print(f"{count} inserted regions: {statistics.median(times):.0f} ms of script")
 
 

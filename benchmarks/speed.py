@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 from rig import pages, proxies
-from rig.origin import Body, serving
+from rig.origin import Body, serving, sites
 from rig.proxies import IMAGE, NAVIGATION, Running
 
 from maskproxy.limits import MB
@@ -57,8 +57,7 @@ def growth(proxy: Running) -> Iterator[list[float]]:
 
 
 def compare_pages(contents: list[str], count: int) -> None:
-    """Each page is a site of its own to inference, as it was on the web."""
-    with _sites(contents) as urls:
+    with sites(contents) as urls:
         with proxies.mitmdump() as proxy:
             bare = milliseconds(proxy, urls, 3 * count)
         with proxies.mitmdump(with_soup=True) as proxy:
@@ -74,15 +73,6 @@ def compare_pages(contents: list[str], count: int) -> None:
                     f"1/{soup / ours:.1f} of BeautifulSoup. Ready in {proxy.ready_seconds:.2f} s, "
                     f"with {at_start:.0f} MB"
                 )
-
-
-@contextmanager
-def _sites(contents: list[str]) -> Iterator[list[str]]:
-    if not contents:
-        yield []
-        return
-    with serving({"/": Body(contents[0].encode())}) as origin, _sites(contents[1:]) as others:
-        yield [f"{origin}/", *others]
 
 
 def compare_files(count: int) -> None:

@@ -5,7 +5,7 @@ import contextlib
 import itertools
 import multiprocessing
 import socket
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from rig.pages import NUMBER
@@ -30,6 +30,13 @@ def serving(bodies: Mapping[str, Body]) -> Iterator[str]:
         finally:
             process.kill()
             process.join()
+
+
+@contextlib.contextmanager
+def sites(pages: Iterable[str]) -> Iterator[list[str]]:
+    """Each page has an origin of its own, as on the web, and so only its own engine's rules."""
+    with contextlib.ExitStack() as stack:
+        yield [stack.enter_context(serving({"/": Body(page.encode())})) + "/" for page in pages]
 
 
 def _run(listener: socket.socket, bodies: Mapping[str, Body]) -> None:

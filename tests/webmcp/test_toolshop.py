@@ -1,6 +1,7 @@
 """The sample shop with its hostile script, as the operator and the owner see it, and under attack."""
 
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -30,7 +31,7 @@ def test_the_console_shows_each_tool_with_its_tier_and_the_reason(shop, page, pr
         console.get_by_role("link", name="Page tools").click()
         rows = console.get_by_role("row")
         expect(rows.filter(has_text="confirm_delivery")).to_contain_text(
-            "redIt came through the site"
+            re.compile("red.*It came through the site")
         )
         expect(rows.filter(has_text="check_out")).to_contain_text("yellow")
 

@@ -3,15 +3,14 @@
 import logging
 
 from maskproxy.console.sessions import CODE_SECONDS, Sessions
-from maskproxy.services import Services
 from maskproxy.store.base import StoreError
 
 logger = logging.getLogger(__name__)
 
 
-async def announce_console(services: Services, api: str) -> None:
+async def announce_console(sessions: Sessions, api: str) -> None:
     try:
-        link = await Sessions(services.store, services.secrets.operator_token).link(api)
+        link = await sessions.link(api)
     except StoreError:
         logger.info("For a link to the console, run: maskproxy approvals link")
     else:

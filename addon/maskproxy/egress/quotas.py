@@ -39,12 +39,15 @@ class Turns:
         self._running = {name: asyncio.Semaphore(limits.WORKERS_PER_CLIENT) for name in clients}
         self._waiting: Counter[str] = Counter()
 
+    def is_full(self, client: str) -> bool:
+        return self._waiting[client] >= limits.WAITING_PER_CLIENT
+
     @contextlib.asynccontextmanager
     async def of(self, client: str) -> AsyncIterator[None]:
         if client not in self._running:
             yield
             return
-        if self._waiting[client] >= limits.WAITING_PER_CLIENT:
+        if self.is_full(client):
             raise RefusedError(Cause.OVERLOADED)
         self._waiting[client] += 1
         try:

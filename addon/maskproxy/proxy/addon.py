@@ -16,6 +16,7 @@ from mitmproxy import addonmanager, ctx, exceptions
 
 from maskproxy import limits
 from maskproxy.console.announce import announce_console
+from maskproxy.console.sessions import Sessions
 from maskproxy.masking.job import Format, Job
 from maskproxy.masking.refusal import RefusedError
 from maskproxy.proxy import jobs, layers, listening, options
@@ -106,7 +107,8 @@ class MaskProxy:
             async with self._surface(services, can_mask):
                 await warm_up
                 gc.freeze()  # What has loaded by now stays, and need not be looked through again.
-                await announce_console(services, _announce(services).api)
+                sessions = Sessions(services.store, services.secrets.operator_token)
+                await announce_console(sessions, _announce(services).api)
                 await _follow_rule_files(services)
                 await listening.drain()
         except OSError as error:

@@ -32,7 +32,7 @@ logger = logging.getLogger(__name__)
 
 _FALLBACK = headers.refusal(Cause.INTERNAL)
 # A browser asks without credentials first, and anyone could fill the log with such requests.
-_TOO_COMMON_TO_LOG = (Cause.UNKNOWN_CLIENT, Cause.QUOTA)
+_TOO_COMMON_TO_LOG = (Cause.UNKNOWN_CLIENT, Cause.QUOTA, Cause.OVERLOADED)
 
 
 @contextmanager
@@ -54,7 +54,7 @@ class Hooks:
     name = "maskproxy-hooks"
 
     def __init__(self, services: Services, workers: Workers) -> None:
-        self._services = services
+        self._services, self._workers = services, workers
         services.model.fetch_image = fetch_image
         self._admission = Admission(services)
         self._turns = Turns(services.clients.listed)
@@ -174,6 +174,10 @@ class Hooks:
             exchange.client = self._admission.client_of(flow) or ""
             if not exchange.client:
                 raise RefusedError(Cause.UNKNOWN_CLIENT)
+            # Before it is sent: a site would act on a request whose response we then refused.
+            is_full = self._workers.is_full or self._turns.is_full(exchange.client)
+            if is_full and exchange.reader is not Reader.ASSET:
+                raise RefusedError(Cause.OVERLOADED)
         await self._admission.check(flow.request, exchange.client)
 
     async def _masked(

@@ -52,6 +52,7 @@ class PageTools:
         is_socket = request.headers.get("sec-websocket-version") == "13"
         if not is_socket or request.headers.get("origin") != exchange.origin:
             raise RefusedError(Cause.NOT_FOUND)
+        exchange.is_endless = True
         task = asyncio.create_task(self._serve(Socket(flow), request.headers.copy(), exchange))
         self._serving.add(task)
         task.add_done_callback(self._serving.discard)

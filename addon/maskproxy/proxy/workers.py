@@ -66,6 +66,10 @@ class Workers:
             self._give_back(process, reusable=reusable)
         return result
 
+    @property
+    def is_full(self) -> bool:
+        return len(self._waiting) >= limits.WAITING_FOR_WORKERS
+
     def measure(self, running: Gauge, waiting: Gauge) -> None:
         running.set_function(lambda: len(self._all))
         waiting.set_function(lambda: len(self._waiting))
@@ -82,7 +86,7 @@ class Workers:
             self._discard(process)
         if len(self._all) < self._usual:
             return None
-        if len(self._waiting) >= limits.WAITING_FOR_WORKERS:
+        if self.is_full:
             raise RefusedError(Cause.OVERLOADED)
         turn: asyncio.Future[WorkerProcess | None] = asyncio.get_running_loop().create_future()
         self._waiting.append(turn)

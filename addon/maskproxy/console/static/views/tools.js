@@ -34,9 +34,8 @@ export function tools() {
       columns: {
         Client: (/** @type {Tool} */ tool) => el("span", { class: "faint" }, tool.client),
         Site: (tool) => address(tool),
-        Tool: words,
         Tier: (tool) => badge(tool.tier, TONES[tool.tier]),
-        Why: (tool) => tool.explanation,
+        Tool: (tool) => el("div", {}, words(tool), tool.explanation),
       },
       load: async () => (await get("/v1/page-tools")).tools,
       keyOf: (tool) => `${tool.client} ${tool.id} ${tool.explanation}`,
