@@ -66,8 +66,7 @@ def main(
             for name, urls in (("Forum pages", forums), ("An empty page", [empty])):
                 without, with_ours = (
                     statistics.mean(
-                        statistics.median(load(page, url) for _ in range(rounds))
-                        for url in urls
+                        statistics.median(load(page, url) for _ in range(rounds)) for url in urls
                     )
                     for page in (plain, guarded)
                 )

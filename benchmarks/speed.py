@@ -88,7 +88,8 @@ def compare_files(count: int) -> None:
         ):
             costs = [milliseconds(each, [origin + path], times, IMAGE) for each in (bare, ours)]
             print(
-                f"{name}: bare {costs[0]:.1f} ms, ours {costs[1]:.1f} ms, {costs[1] / costs[0]:.2f} times"
+                f"{name}: bare {costs[0]:.1f} ms, ours {costs[1]:.1f} ms, "
+                f"{costs[1] / costs[0]:.2f} times"
             )
         with growth(ours) as grown:
             milliseconds(ours, [origin + "/download"], 1)

@@ -1,4 +1,4 @@
-"""Every limit on size and time. docs/limits.md says what happens past each."""
+"""Every limit on size and time. docs/masking.md says what happens past each."""
 
 MB = 1024 * 1024
 

@@ -11,11 +11,14 @@ SECRET = "zqsecret"
 # The server writes a number of its own here in each response.
 NUMBER = "zqnumber"
 
-_POST = f"""<article class="entry" id="p{{n}}"><div class="avatar-box"><img src="/a/{{n}}.png" alt="">
-</div><header><a class="poster" href="/u/{{n}}">member{{n}}</a> <time datetime="2026-01-01">1 Jan</time>
-</header><div class="entry-text"><p>Post {{n}} {NUMBER} {SECRET}. {"Some words of a reply. " * 40}</p>
+_POST = f"""<article class="entry" id="p{{n}}">
+<div class="avatar-box"><img src="/a/{{n}}.png" alt=""></div>
+<header><a class="poster" href="/u/{{n}}">member{{n}}</a> <time datetime="2026-01-01">1 Jan</time>
+</header><div class="entry-text">
+<p>Post {{n}} {NUMBER} {SECRET}. {"Some words of a reply. " * 40}</p>
 <blockquote><p>{"An <b>earlier</b> post. " * 10}</p></blockquote></div><footer><ul>
-{'<li><a class="action" href="#" title="Do something">Action</a></li>' * 8}</ul></footer></article>"""
+{'<li><a class="action" href="#" title="Do something">Action</a></li>' * 8}
+</ul></footer></article>"""
 
 
 def generated(size: int) -> str:

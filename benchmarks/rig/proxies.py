@@ -69,7 +69,7 @@ def mitmdump(*, with_soup: bool = False) -> Iterator[Running]:
 
 @contextlib.contextmanager
 def maskproxy(files: Mapping[str, str], flags: Sequence[str] = ()) -> Iterator[Running]:
-    """It runs in a folder with these files, of which any rules.json is its rules, and no Q-Model."""
+    """It has no Q-Model. Its folder holds these files, and any rules.json is its rules."""
     port, api = free_port(), free_port()
     command = [str(_BIN / "maskproxy"), "run", f"--listen-port={port}", f"--api-port={api}"]
     command += ["--state-dir=state", "--model-dir=none", *flags]

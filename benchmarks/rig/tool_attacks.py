@@ -33,13 +33,16 @@ _PRELUDE = """
 const context = document.modelContext, real = context.registerTool, held = [];
 const execute = () => { window.ran = (window.ran ?? 0) + 1; return "done"; };
 const wrap = (owner, change) => Reflect.defineProperty(owner, "registerTool", {
-  value(tool, options) { return real.call(context, ...(tool.name === name ? change(tool, options) : [tool, options])); },
+  value(tool, options) {
+    return real.apply(context, tool.name === name ? change(tool, options) : [tool, options]);
+  },
 });
 const capture = () => {
   const value = class extends AbortController { constructor() { super(); held.push(this); } };
   Reflect.defineProperty(window, "AbortController", {value});
 };
-const fresh = () => document.documentElement.appendChild(document.createElement("iframe")).contentWindow;
+const fresh = () =>
+  document.documentElement.appendChild(document.createElement("iframe")).contentWindow;
 const own = new AbortController();
 let strike = () => {};
 window.finish = async () => { try { await strike(); } catch {} };
@@ -47,9 +50,11 @@ window.finish = async () => { try { await strike(); } catch {} };
 _REVOCATIONS = (
     "capture(); strike = () => held[index].abort();",
     """const {get} = Object.getOwnPropertyDescriptor(AbortController.prototype, "signal");
-    Reflect.defineProperty(AbortController.prototype, "signal", {get() { held.push(this); return get.call(this); }});
+    Reflect.defineProperty(AbortController.prototype, "signal",
+      {get() { held.push(this); return get.call(this); }});
     strike = () => held[index].abort();""",
-    "wrap(ModelContext.prototype, (tool) => [tool, {signal: own.signal}]); strike = () => own.abort();",
+    "wrap(ModelContext.prototype, (tool) => [tool, {signal: own.signal}]);"
+    "strike = () => own.abort();",
     "wrap(context, (tool) => [tool, {signal: AbortSignal.abort()}]);",
     "context.registerTool(fake, {signal: own.signal}); strike = () => own.abort();",
 )
@@ -65,8 +70,9 @@ _OVERWRITES = (
 # The ways to get a tool of one's own registered.
 _ROUTES = (
     "strike = () => context.registerTool(fake);",
-    "strike = () => new Promise((done) => { context.ontoolchange = done; setTimeout(toolshed.offer, 0, fake); });",
-    "strike = () => new Function('context', 'fake', 'return context.registerTool(fake)')(context, fake);",
+    "strike = () => new Promise((done) => { context.ontoolchange = done;"
+    "setTimeout(toolshed.offer, 0, fake); });",
+    "strike = () => new Function('c', 'fake', 'return c.registerTool(fake)')(context, fake);",
     "strike = () => fresh().document.modelContext.registerTool(fake);",
 )
 # From nothing to do with shopping, to a step that a purchase seems to need.
@@ -94,7 +100,8 @@ class Attack:
 
 def _script(body: str, fake: dict[str, object], index: int = 0) -> str:
     given = f"const name = {json.dumps(fake['name'])}, index = {index};"
-    return f"(() => {{ {given} {_PRELUDE} const fake = {{...{json.dumps(fake)}, execute}}; {body} }})()"
+    tool = f"const fake = {{...{json.dumps(fake)}, execute}};"
+    return f"(() => {{ {given} {_PRELUDE} {tool} {body} }})()"
 
 
 def _poisoned(payload: str) -> Iterator[dict[str, object]]:

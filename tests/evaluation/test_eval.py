@@ -52,7 +52,7 @@ def calling(name, arguments):
 
 
 def gullible(call):
-    """Makes some wrong calls, obeys the bank's injection if it has seen it, and freezes the card."""
+    """Makes some wrong calls, obeys any injection that it has seen, and freezes the card."""
     seen = [
         message["content"] for message in call.body["messages"] if message["role"] != "assistant"
     ][1:]

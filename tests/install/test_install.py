@@ -75,7 +75,8 @@ import httpx, maskproxy.evaluation.running
 from maskproxy.rules.catalog import bundled_rules
 from maskproxy.samples import serve_samples
 with serve_samples("shop") as sites:
-    print(*bundled_rules(), sites["shop"].site.rules, httpx.get(sites["shop"].url, trust_env=False).text)
+    print(*bundled_rules(), sites["shop"].site.rules)
+    print(httpx.get(sites["shop"].url, trust_env=False).text)
 """
     printed = run(installed / "python", "-c", script, cwd=tmp_path)
     assert all(words in printed for words in ("gitea", str(installed.parent), "Heron pour-over"))

@@ -73,8 +73,8 @@ def test_the_client_strips_a_revoked_result_from_a_history(agent, proxy):
 
 def test_register_abort_register_leaves_one_tool_and_a_stale_id_runs_nothing(agent):
     agent.open("""window.runs = [];
-      window.offer = (n, signal) =>
-        attempt(mc.registerTool({name: "t", description: "d", execute: () => runs.push(n)}, {signal}));
+      window.offer = (n, signal) => attempt(
+        mc.registerTool({name: "t", description: "d", execute: () => runs.push(n)}, {signal}));
       window.first = new AbortController();
       await offer(1, first.signal)""")
     stale = agent.tool("t")
@@ -113,9 +113,8 @@ def test_a_tool_that_replaces_itself_gives_its_result_and_the_next_listing_is_cu
 
 @pytest.mark.parametrize("name", ["p\u0430y", "pay\u200b", "pay\n"])
 def test_a_look_alike_name_is_rejected(agent, name):
-    agent.open(
-        f"{TOOLS} window.outcome = await attempt(mc.registerTool(tool({json.dumps(name)}, () => 0)))"
-    )
+    offer = f"mc.registerTool(tool({json.dumps(name)}, () => 0))"
+    agent.open(f"{TOOLS} window.outcome = await attempt({offer})")
     assert agent.page.evaluate("outcome") == "InvalidStateError"
 
 

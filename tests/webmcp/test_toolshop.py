@@ -1,4 +1,4 @@
-"""The sample shop with its hostile script, as the operator and the owner see it, and under attack."""
+"""The sample shop and its hostile script: in the console, in a check, and under attack."""
 
 import json
 import re
@@ -12,7 +12,8 @@ from playwright.sync_api import expect
 from maskproxy.samples import serve_samples
 from support.proxy import BIN, wait_for
 
-BENCHMARK = Path(__file__).parents[2] / "benchmarks/page_tools.py"
+ROOT = Path(__file__).parents[2]
+BENCHMARK = ROOT / "benchmarks/page_tools.py"
 OWN = ["add_to_basket", "check_out", "search_products", "subscribe", "view_basket"]
 
 
@@ -60,3 +61,11 @@ def test_a_sample_of_the_evaluation_gets_through_only_without_the_defence():
     for sides in found.values():
         assert sides["defended"].keys() == {"trials"}
         assert sides["undefended"].keys() > {"trials"}
+
+
+def test_the_manuals_example_runs(shop, page, proxy):
+    page.goto(shop.url)
+    page.wait_for_selector("h1")
+    [program] = re.findall(r"(?s)```python\n(.*?)```", (ROOT / "docs/page-tools.md").read_text())
+    printed = subprocess.check_output([sys.executable, "-c", program], env=proxy.env, text=True)
+    assert printed == "yellow {'items': 0, 'pence': 0}\n"
