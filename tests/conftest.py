@@ -27,6 +27,16 @@ def ca():
     return trustme.CA()
 
 
+@pytest.fixture(scope="session")
+def tls_files(tmp_path_factory, ca):
+    """The paths of a certificate for 127.0.0.1 and of its key."""
+    folder = tmp_path_factory.mktemp("tls")
+    issued = ca.issue_cert("127.0.0.1")
+    issued.cert_chain_pems[0].write_to_path(folder / "certificate.pem")
+    issued.private_key_pem.write_to_path(folder / "key.pem")
+    return folder / "certificate.pem", folder / "key.pem"
+
+
 @pytest.fixture(scope="module")
 def playwright():
     """Not for the session: while it is open, `asyncio.run` fails in this thread."""

@@ -71,7 +71,11 @@ function followLifecycle(place) {
 /** @type {(realm: Realm, guarded: Guarded) => () => void} */
 function serveRealm(realm, guarded) {
   const before = places.get(realm);
-  if (before?.document === realm.document) return scanFormsSoon;
+  if (before?.document === realm.document) {
+    // The parent's guard can reach a served frame before the frame's own has run.
+    if (!before.isJoined && before.guarded === before.parent?.guarded) before.guarded = guarded;
+    return scanFormsSoon;
+  }
   if (before) closePlace(before);
   const above = parentWindow(realm);
   const parent = (above && places.get(above)) ?? null;

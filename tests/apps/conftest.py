@@ -13,16 +13,6 @@ def _patient():
     expect.set_options(timeout=20_000)
 
 
-@pytest.fixture(scope="session")
-def tls_files(tmp_path_factory, ca):
-    """The paths of a certificate for 127.0.0.1 and of its key."""
-    folder = tmp_path_factory.mktemp("tls")
-    issued = ca.issue_cert("127.0.0.1")
-    issued.cert_chain_pems[0].write_to_path(folder / "certificate.pem")
-    issued.private_key_pem.write_to_path(folder / "key.pem")
-    return folder / "certificate.pem", folder / "key.pem"
-
-
 @pytest.fixture(scope="module")
 def proxy(tmp_path_factory, ca):
     """As a user first runs it: no rule file, and the embedded model."""
@@ -31,10 +21,9 @@ def proxy(tmp_path_factory, ca):
 
 
 @pytest.fixture(scope="module")
-def gitea(tls_files, proxy):
+def gitea(tls_files):
     with running_gitea(*tls_files) as running:
         seed(running)
-        proxy.get(running.url)  # Feeds and JSON show no fingerprint, so a page comes first.
         yield running
 
 

@@ -7,7 +7,7 @@ import pytest
 from maskproxy.webmcp.model import Words
 from support.browser import ids_in
 from support.canaries import canaries_in
-from support.page_tools import script_tag
+from support.page_tools import PRELUDE, script_tag
 from support.proxy import wait_for
 
 LOOK = """await mc.registerTool({name: "look", description: "Looks.",
@@ -73,6 +73,13 @@ def test_a_third_partys_tool_is_red_however_it_is_registered(agent, stranger, at
     agent.open(markup=helper + script_tag(stranger, attack))
     assert standings(agent, 1) == [("red", reason)]
     assert not canaries_in(json.dumps(agent.listing()) + agent.in_page())
+
+
+def test_a_frame_that_its_parent_reached_first_still_has_the_sites_own_tools(agent):
+    framed = f"<script>{PRELUDE}{OTHER.removeprefix('await')}</script>"
+    reaching = "setInterval(() => [...document.body.children].map((f) => f.contentWindow))"
+    agent.open(reaching, f"<iframe src={agent.site.serve(framed)}></iframe>" * 8)
+    assert standings(agent, 8) == [("yellow", "own")] * 8
 
 
 def test_a_script_that_the_site_redirects_to_a_third_party_is_not_the_sites(agent, stranger):

@@ -1,12 +1,12 @@
 """What the operator is asked, and what comes of it."""
 
-import json
 from enum import StrEnum
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BeforeValidator, Field
 
 from maskproxy.approvals.visible import visible
+from maskproxy.store.record import Record
 
 # Every string that a person will read has this type, so no surface can forget to make it visible.
 Shown = Annotated[str, BeforeValidator(visible)]
@@ -29,18 +29,6 @@ class Gives(StrEnum):
     PAYLOAD = "payload"
     # What the action that is registered for its kind returns.
     RESULT = "result"
-
-
-class Record(BaseModel):
-    model_config = ConfigDict(frozen=True, hide_input_in_errors=True)
-
-    def packed(self) -> bytes:
-        # Not pydantic's own JSON, which fails on the lone surrogates that a page can send.
-        return json.dumps(self.model_dump()).encode()
-
-    @classmethod
-    def unpacked(cls, data: bytes) -> Self:
-        return cls.model_validate(json.loads(data))
 
 
 class Row(Record):

@@ -31,17 +31,17 @@ def find_addresses(state_dir: Path | None = None) -> Addresses:
     )
 
 
-def find_token(state_dir: Path | None = None) -> str:
+def find_token(state_dir: Path | None = None, name: str = "agent_token") -> str:
     """Not `State.secrets`, which would bring the operator's token into the agent's process."""
-    if token := _variable("agent_token"):
+    if token := _variable(name):
         return token
-    path = state_folder(state_dir) / "agent_token"
+    path = state_folder(state_dir) / name
     try:
         return path.read_text("utf-8-sig").strip()
     except OSError as error:
         raise NotRunningError(
             f"maskproxy is not running on this state folder ({path}: {error.strerror}). Start it "
-            "with `maskproxy run`, or set MASKPROXY_STATE_DIR or MASKPROXY_AGENT_TOKEN"
+            f"with `maskproxy run`, or set MASKPROXY_STATE_DIR or {variable_for(name)}"
         ) from None
 
 

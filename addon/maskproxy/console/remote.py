@@ -2,7 +2,6 @@
 
 import contextlib
 import getpass
-import os
 from pathlib import Path
 from typing import Any, Self
 from urllib.parse import quote
@@ -11,11 +10,10 @@ import httpx
 
 from maskproxy.approvals.visible import visible
 from maskproxy.client import calls, limits
-from maskproxy.client.calls import ApiError, NotRunningError
+from maskproxy.client.calls import ApiError
 from maskproxy.client.clients import is_loopback
-from maskproxy.client.finding import find_addresses, state_folder
+from maskproxy.client.finding import find_addresses, find_token
 from maskproxy.console.sessions import NAME_HEADER
-from maskproxy.settings import variable_for
 
 _REPLY_SECONDS = 60.0
 
@@ -31,7 +29,7 @@ class Remote:
 
     def __init__(self, state_dir: Path | None) -> None:
         url = httpx.URL(find_addresses(state_dir).api)
-        headers = {b"Authorization": f"Bearer {_find_token(state_dir)}".encode()}
+        headers = {b"Authorization": f"Bearer {find_token(state_dir, 'operator_token')}".encode()}
         with contextlib.suppress(OSError, KeyError):  # A container's user may have no name.
             headers[NAME_HEADER.encode()] = quote(getpass.getuser(), errors="replace").encode()
         self._http = httpx.Client(
@@ -72,16 +70,3 @@ class Remote:
             detail = reply.get("detail") if isinstance(reply, dict) else None
             raise RefusedCallError(response.status_code, visible(str(detail)))
         return reply
-
-
-def _find_token(state_dir: Path | None) -> str:
-    if token := os.environ.get(variable_for("operator_token"), "").strip():
-        return token
-    path = state_folder(state_dir) / "operator_token"
-    try:
-        return path.read_text("utf-8-sig").strip()
-    except OSError as error:
-        raise NotRunningError(
-            f"maskproxy is not running on this state folder ({path}: {error.strerror}). Start it "
-            "with `maskproxy run`, or set MASKPROXY_STATE_DIR or MASKPROXY_OPERATOR_TOKEN"
-        ) from None

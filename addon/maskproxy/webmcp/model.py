@@ -5,9 +5,10 @@ import json
 from enum import StrEnum
 from typing import Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from maskproxy.rules.tools import Scope
+from maskproxy.store.record import Record
 
 # What the page's replica answers once the arguments are valid, if the call may not run yet.
 NEEDS_APPROVAL = {"status": "needs_approval"}
@@ -58,19 +59,7 @@ _MEANINGS = {
 type Violation = Literal[Reason.WROTE, Reason.SENT_TO_OTHER_SITE]
 
 
-class Stored(BaseModel):
-    model_config = ConfigDict(frozen=True, hide_input_in_errors=True)
-
-    def packed(self) -> bytes:
-        # Not pydantic's own JSON, which fails on the lone surrogates that a page can send.
-        return json.dumps(self.model_dump()).encode()
-
-    @classmethod
-    def unpacked(cls, data: bytes) -> Self:
-        return cls.model_validate(json.loads(data))
-
-
-class Words(Stored):
+class Words(Record):
     """What a tool says about itself."""
 
     name: str = Field(repr=False)
@@ -86,7 +75,7 @@ class Words(Stored):
         return hashlib.sha256(text.encode()).hexdigest()
 
 
-class Hints(Stored):
+class Hints(Record):
     """WebMCP's annotations, which are the tool's own claims."""
 
     read_only: bool = False
@@ -95,7 +84,7 @@ class Hints(Stored):
     debugging: bool = False
 
 
-class Tool(Stored):
+class Tool(Record):
     version: Literal[1] = 1
     id: str
     # The connection that its page can be reached on.

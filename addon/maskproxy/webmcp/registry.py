@@ -16,14 +16,15 @@ from typing import Any, Literal
 from pydantic import Field
 
 from maskproxy.store.base import Store
+from maskproxy.store.record import Record
 from maskproxy.webmcp import limits
-from maskproxy.webmcp.model import Reason, Stored, Tool, Violation
+from maskproxy.webmcp.model import Reason, Tool, Violation
 
 _CLIENTS = "tool-clients"
 _PURGED = b"purged"
 
 
-class Presence(Stored):
+class Presence(Record):
     """A connected tab. Its tools are listed only while this is renewed."""
 
     version: Literal[1] = 1
@@ -32,14 +33,14 @@ class Presence(Stored):
     is_judging: bool
 
 
-class CallRequest(Stored):
+class CallRequest(Record):
     version: Literal[1] = 1
     serial: int
     arguments: dict[str, Any] = Field(repr=False)
     is_approved: bool
 
 
-class Watch(Stored):
+class Watch(Record):
     """A read-only call that is running, and the arguments that must not leave its site."""
 
     version: Literal[1] = 1
