@@ -7,8 +7,7 @@ from typing import Literal
 
 from pydantic import ValidationError
 
-from maskproxy.rules.files import RuleError, read_data
-from maskproxy.rules.validation import validated
+from maskproxy.rules.files import RuleError, read_data, validated
 from maskproxy.settings import Settings
 
 
@@ -40,7 +39,7 @@ def _read(path: Path) -> dict[str, object]:
         # Spelt as flags are, or as variables.
         document = {key.replace("-", "_"): value for key, value in parsed.document.items()}
         parsed = replace(parsed, document=document)
-    stored = validated(_SettingsFile, parsed, context="part")
+    stored = validated(_SettingsFile, parsed, parsed.document, context="part")
     names = stored.model_fields_set - {"version", "config"}
     return {name: _beside(path.parent, getattr(stored, name)) for name in names}
 

@@ -32,7 +32,7 @@ def test_flags_win_over_the_file_whose_paths_start_beside_it(encoding, tmp_path)
         ("version = 1\nvault_url = 'redis://:zq/secret@host'", "line 2: vault_url: write it as"),
         ("version = 1\nmodel_api_base = 'x'", "--model-api-base: it needs --model"),
         ("version = 2", "line 1: version"),
-        ("api_port = 2", "version: Field required"),
+        ("api_port = 2", "version is missing"),
     ],
 )
 def test_a_wrong_settings_file_is_explained_without_its_secrets(text, message, tmp_path):
@@ -51,7 +51,8 @@ def test_a_wrong_settings_file_is_explained_without_its_secrets(text, message, t
         (CLIENT.replace('-0123456"', '"'), "line 4: password: .* at least 16"),
         (CLIENT.replace('"a"', '"../a"'), "line 3: name"),
         (CLIENT + "vault_md = 1", "did you mean 'vault_mb'"),
-        ("", "client: Field required"),
+        ("", "client is missing"),
+        (CLIENT.replace("name", "# name"), "name is missing"),
     ],
 )
 def test_a_wrong_clients_file_is_explained_without_its_secrets(text, message, tmp_path):

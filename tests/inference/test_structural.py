@@ -156,3 +156,24 @@ def test_workers_import_neither_numpy_nor_pydantic():
         "sys.exit(not {'numpy', 'pydantic'}.isdisjoint(sys.modules))"
     )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_a_lone_message_and_its_subject_are_hidden():
+    page = CHROME.format(
+        '<h1><span class="subject">U-subject</span></h1>'
+        '<article class="message"><p class="body">U-body</p></article>'
+    )
+    assert marks(page, "U", infer(page)) == set()
+
+
+def test_a_product_keeps_its_name_and_the_headings_and_form_round_its_offers():
+    offer = '<div class="offer"><h3 class="seller">U-name</h3><p class="prose">U-note</p></div>'
+    question = '<div class="question"><p class="answer prose">U-answer, in a few words</p></div>'
+    page = CHROME.format(
+        '<section class="product"><div><h1>S-kettle</h1></div></section>'
+        '<div class="review"><p class="body">U-review</p></div>'
+        f"<section><h2>S-sellers</h2>{offer * 2}</section><section><h2>S-questions</h2>"
+        f"{question * 2}<form><label>S-ask <input></label></form></section>"
+    )
+    assert marks(page, "U", infer(page)) == set()
+    assert marks(page, "S", infer(page)) == marks(page, "S")

@@ -10,8 +10,9 @@ from contextlib import AbstractAsyncContextManager
 
 from maskproxy.approvals import limits
 from maskproxy.approvals.errors import TooManyWaitingError
-from maskproxy.approvals.model import Draft, Record, Status, Subject, Ticket, Verdict
+from maskproxy.approvals.model import Draft, Status, Subject, Ticket, Verdict
 from maskproxy.store.base import Store
+from maskproxy.store.record import Record
 
 _TICKETS = "approvals"
 _SUBJECTS = "approval-subjects"

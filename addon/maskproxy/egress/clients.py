@@ -2,19 +2,25 @@
 
 import base64
 import hashlib
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, SecretStr
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, SecretStr
 
 from maskproxy import limits
-from maskproxy.rules.files import read_data
-from maskproxy.rules.validation import validated
+from maskproxy.rules.files import read_data, validated
 from maskproxy.state import Secrets
 from maskproxy.vault.base import DEFAULT_CLIENT
 
 _Credential = Annotated[SecretStr, Field(min_length=16)]
+
+
+def _check_name(name: str) -> str:
+    if not re.fullmatch(r"[a-z0-9][a-z0-9._-]{0,62}", name):
+        raise ValueError("use up to 63 of a-z, 0-9, dots, - and _, starting with a letter or digit")
+    return name
 
 
 class Quotas(BaseModel):
@@ -29,7 +35,7 @@ class Quotas(BaseModel):
 
 class Client(Quotas):
     # It names the client's audit file, and comes before the colon in proxy credentials.
-    name: str = Field(pattern=r"^[a-z0-9][a-z0-9._-]{0,62}$")
+    name: Annotated[str, AfterValidator(_check_name)]
     password: _Credential
     agent_token: _Credential
     rules: tuple[Path, ...] = ()
@@ -76,7 +82,7 @@ def read_clients(path: Path | None, secrets: Secrets) -> Clients:
     if path is None:
         return Clients(secrets)
     parsed = read_data(path.expanduser())
-    listed = validated(_ClientsFile, parsed).client
+    listed = validated(_ClientsFile, parsed, parsed.document).client
     for location, cause in _conflicts(listed, secrets):
         raise parsed.fault(("client", *location), cause)
     folder = path.expanduser().parent

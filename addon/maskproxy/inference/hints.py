@@ -39,6 +39,11 @@ def hinted_records(page: Outline) -> dict[int, str]:
                 found[shape.index] = label
                 if (row := _row_round(page, shape, label)) is not None:
                     found.setdefault(row.index, "title" if label == "title" else "post")
+    if "message" in found.values():  # The one that is open has its subject above it.
+        for shape in page.shapes[1:]:
+            is_subject = "subject" in shape.hook.words and shape.meaning & Is.TITLE and shape.text
+            if is_subject and not above[shape.index] & Is.CHROME:
+                found.setdefault(shape.index, "title")
     return found
 
 
@@ -117,7 +122,7 @@ def _is_witnessed(page: Outline, shape: Shape, above: int) -> bool:
         return _is_a_users_post(page, shape, above)
     if label == "title":
         return shape.repeats and bool(inside & (_SIGNED | Is.DATE | Is.TITLE))
-    return shape.repeats or bool(inside & (_SIGNED | Is.TIME | Is.OF_RECORD | Is.TITLE))
+    return shape.repeats or bool(inside & (_SIGNED | Is.TIME | Is.OF_RECORD | Is.TITLE | Is.BODY))
 
 
 def _is_a_users_post(page: Outline, shape: Shape, above: int) -> bool:

@@ -43,7 +43,7 @@ BODY = _words(
 )
 NAME = _words(
     "author user username nickname nick poster commenter reviewer sender from by byline fn name "
-    "member profile vcard creator autor handle postprofile userinfo hnuser seller"
+    "member profile vcard creator autor handle postprofile userinfo hnuser seller guest customer"
 )
 USER = _words("username nickname commenter reviewer sender hnuser seller")
 # Before "name", these make it a user's.
@@ -124,6 +124,11 @@ USER_TEXT = (
     ("user", "generated"),
     ("user", "bio"),
     ("bio",),
+    *(
+        (who, what)
+        for who in ("user", "seller", "buyer", "customer")
+        for what in ("note", "description")
+    ),
 )
 
 # Tags whose presence as a child shows that an author's markup starts here.

@@ -119,6 +119,13 @@ def record_round(page: Outline, body: Shape) -> Shape:
 def _is_complete(shape: Shape, parent: Shape, signed: bool) -> bool:
     if shape.detached or (shape.repeats and (signed or shape.usual & _SIGNED)):
         return True
+    if (
+        shape.repeats
+        and shape.meaning & Is.RECORD
+        and parent.inside & Is.FIELD
+        and not shape.inside & Is.FIELD
+    ):
+        return True  # What lies round them is a section, with its form.
     return signed and bool(shape.meaning & Is.RECORD) and shape.count == parent.count == 1
 
 

@@ -35,7 +35,11 @@ def title_masks(page: Outline, selectors: Selectors, post: Shape, covered: set[i
         return []
     title = max(headings, key=_likeness_to_a_title)
     holder = page.shapes[title.parent]
-    if "product" in holder.hook.words or (holder.hook.tag == "article" and holder.has_prose):
+    outer = page.shapes[holder.parent]
+    is_a_products = any(
+        "product" in one.hook.words and one.hook.tag != "body" for one in (holder, outer)
+    )
+    if is_a_products or (holder.hook.tag == "article" and holder.has_prose):
         return []
     found = [] if title.index in covered else [selectors.anchor(title)]
     for trail in earlier:

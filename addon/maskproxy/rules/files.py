@@ -11,16 +11,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 from w3lib.encoding import html_to_unicode
 
 from maskproxy import limits
 from maskproxy.rules import reference
-from maskproxy.rules.model import JsonRule, MaskRule, RuleFile
+from maskproxy.rules.model import RuleFile
 
 type _Location = Sequence[str | int]
 
-_KEYS = [*RuleFile.model_fields, *MaskRule.model_fields, *JsonRule.model_fields]
+_TABLES = ("mask", "mask_json", "confirm", "client")
 _CURLY = "\u2018\u2019\u201c\u201d"
 _CAUSES = {
     "missing": "is missing",
@@ -103,12 +103,21 @@ def rules_in(parsed: Parsed) -> RuleFile:
             document = reference.as_rules(document)
         except reference.EntryError as error:
             raise parsed.fault(error.location, error) from None
+    return validated(RuleFile, parsed, document)
+
+
+def validated[Model: BaseModel](
+    model: type[Model], parsed: Parsed, document: object, context: str = ""
+) -> Model:
+    """`document` is made from the file's. Only a rule's value is quoted: others may be secrets."""
     try:
-        return RuleFile.model_validate(document)
+        return model.model_validate(document, context=context)
     except ValidationError as invalid:
         # A misspelt key is also reported as a missing one; the spelling is the cause.
-        first = min(invalid.errors(), key=lambda error: error["type"] == "missing")
-        raise parsed.fault(first["loc"], _cause(first)) from None
+        first = min(
+            invalid.errors(), key=lambda e: (e["type"] == "too_short", e["type"] == "missing")
+        )
+        raise parsed.fault(first["loc"], _cause(first, model)) from None
 
 
 def files_in(folder: Path) -> list[Path]:
@@ -155,23 +164,29 @@ def _toml_cause(error: tomllib.TOMLDecodeError, text: str) -> str:
     return f"line {number}: {cause}"
 
 
-def _cause(error: Mapping[str, Any]) -> str:
+def _cause(error: Mapping[str, Any], model: type[BaseModel]) -> str:
     key = next((part for part in reversed(error["loc"]) if isinstance(part, str)), "the file")
     match error["type"]:
-        case "value_error":
+        case "value_error" if model is RuleFile:  # These name their value.
             return str(error["ctx"]["error"])
-        case "extra_forbidden" if key in RuleFile.model_fields and len(error["loc"]) > 1:
-            return f"{key} belongs at the top of the file, before the first rule"
+        case "extra_forbidden" if key in model.model_fields and len(error["loc"]) > 1:
+            return f"{key} belongs at the top of the file, before the first table"
         case "extra_forbidden":
-            close = difflib.get_close_matches(key.lower(), set(_KEYS) - {key}, n=1)
+            close = difflib.get_close_matches(key.lower(), _keys_of(model) - {key}, n=1)
             return f"unknown key {key!r}" + "".join(f"; did you mean {each!r}?" for each in close)
         case "literal_error" if key == "version":
             return "version must be the number 1, without quotes"
-        case "tuple_type" if key in ("mask", "mask_json"):
-            return f"{key} must be a list of rules: in TOML, write [[{key}]] above each"
+        case "tuple_type" if key in _TABLES:
+            return f"{key} must be a list of tables: in TOML, write [[{key}]] above each"
         case kind if kind in _CAUSES:
             return f"{key} {_CAUSES[kind]}"
-    return f"{key}: {error['msg']}"
+    return f"{key}: {error['msg'].removeprefix('Value error, ')}"
+
+
+def _keys_of(model: type[BaseModel]) -> set[str]:
+    schema = model.model_json_schema()
+    tables = (schema, *schema.get("$defs", {}).values())
+    return {key for table in tables for key in table.get("properties", ())}
 
 
 def _existing(document: Any, location: _Location) -> _Location:
