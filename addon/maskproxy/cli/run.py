@@ -17,6 +17,7 @@ def run(context: typer.Context, **flags: Any) -> None:
     """Run the proxy and its API."""
     import asyncio
 
+    from maskproxy.proxy.forking import start_forking
     from maskproxy.settings_file import SettingsError, load_settings
 
     sources = {name: context.get_parameter_source(name) for name in flags}
@@ -28,6 +29,7 @@ def run(context: typer.Context, **flags: Any) -> None:
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", datefmt="%H:%M:%S")
     logging.getLogger("maskproxy").setLevel(logging.INFO)
 
+    start_forking()
     from maskproxy.api.server import serve_api
     from maskproxy.proxy.standalone import run_proxy
 

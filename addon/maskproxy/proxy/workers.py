@@ -2,10 +2,8 @@
 
 import asyncio
 import logging
-import multiprocessing
 import os
 import signal
-import sys
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -14,7 +12,8 @@ from prometheus_client import Gauge
 
 from maskproxy import limits
 from maskproxy.masking.refusal import Cause, RefusedError
-from maskproxy.proxy import jobs, worker
+from maskproxy.proxy import worker
+from maskproxy.proxy.forking import start_forking
 from maskproxy.proxy.worker_process import WorkerProcess
 
 logger = logging.getLogger(__name__)
@@ -28,10 +27,7 @@ class Workers:
     """One worker for each core, and spare ones while slow pages hold them all."""
 
     def __init__(self) -> None:
-        self._context = multiprocessing.get_context("forkserver")
-        # A worker imports the main script again, which under mitmdump is much of mitmproxy.
-        main = [name for name in ("mitmproxy.tools.main",) if name in sys.modules]
-        self._context.set_forkserver_preload([jobs.__name__, worker.__name__, *main])
+        self._context = start_forking()
         self._usual = min(os.cpu_count() or 1, limits.WORKERS // 2)
         self._all: set[WorkerProcess] = set()
         self._stopping: set[asyncio.Task[int | None]] = set()
