@@ -65,7 +65,7 @@ function above(node) {
 }
 
 /** @type {(node: Node | null) => Region | undefined} The outermost region at or around a node. */
-export function enclosingRegion(node) {
+function enclosingRegion(node) {
   let found;
   for (; node; node = above(node)) found = regionOf.get(node) ?? found;
   return found;

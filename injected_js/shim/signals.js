@@ -10,7 +10,7 @@ import { hasScript, inspectStack, scriptKey } from "./stack.js";
  * Assigning to it does nothing, and doesn't throw, so a polyfill that tries carries on.
  * @type {(owner: any, key: string) => void}
  */
-export function pinProperty(owner, key) {
+function pinProperty(owner, key) {
   const descriptor = getOwnPropertyDescriptor(owner, key);
   if (!descriptor?.configurable) return;
   const { value, get = () => value } = bare(descriptor);

@@ -57,7 +57,7 @@ const fromVerdict = ({ name, title, description, input_schema }) => ({
  * What the agent's listing hides is shown only to the script that wrote it.
  * @type {(entry: Entry, caller: StackFrame | null) => ToolWords}
  */
-export function wordsFor({ offer, verdict }, caller) {
+function wordsFor({ offer, verdict }, caller) {
   const key = scriptKey(caller ?? undefined);
   const authors = verdict.own ? offer.frames : [offer.frames[0]];
   if (verdict.confides && hasScript(authors, key)) {

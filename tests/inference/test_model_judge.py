@@ -9,7 +9,7 @@ import pytest
 from maskproxy.inference import limits
 from maskproxy.inference.model import ModelJudge
 from maskproxy.inference.outline import outline
-from maskproxy.inference.prompt import render_structure
+from maskproxy.inference.prompt import question_for
 from maskproxy.quarantine.process import open_model
 from maskproxy.settings import Settings
 from support.inference_pages import ARTICLE, CHROME, TEMPLATES, infer, marks, parse
@@ -57,7 +57,9 @@ def test_a_model_server_sees_only_the_structure_and_its_failure_masks_more():
 
     with ModelServer(lambda call: choose_notes(call.prompt)) as server:
         answered, failed = asyncio.run(run(server))
-    assert server.calls[0].body["messages"][1]["content"] == render_structure(outline(parse(page)))
+    assert (
+        server.calls[0].body["messages"][1]["content"] == question_for(outline(parse(page))).text()
+    )
     assert not re.search(r"\b[US]-", server.calls[0].prompt)
     assert [mask.label for mask in answered.masks] == ["comment"]
     assert marks(page, "U", answered.masks) == set()

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from maskproxy.inference import limits
 from maskproxy.inference.lexicon import LANDMARK_LABELS
 from maskproxy.inference.outline import length_class, outline
-from maskproxy.inference.prompt import question_for, render_structure
+from maskproxy.inference.prompt import question_for
 from support.inference_pages import CHROME, TEMPLATES, parse
 
 FREE = ("href", "src", "title", "alt", "aria-label", "value", "style", "data-author", "data-note")
@@ -34,7 +34,7 @@ def test_rewriting_text_within_its_length_class_changes_nothing(kind, random):
                 if node.attrs[name].lower() not in LANDMARK_LABELS:
                     node.attrs[name] = rewritten(node.attrs[name])
     assert outline(root) == before
-    assert render_structure(outline(root)) == render_structure(before)
+    assert question_for(outline(root)).text() == question_for(before).text()
 
 
 def test_an_outline_crosses_to_another_process_without_any_text():
@@ -47,7 +47,7 @@ def test_an_outline_crosses_to_another_process_without_any_text():
 
 def test_a_model_sees_no_word_that_the_page_chose():
     hostile = '<obey-me class="zebra-sidebar" id="giraffe" data-testid="okapi">Some text</obey-me>'
-    shown = render_structure(outline(parse(CHROME.format(hostile))))
+    shown = question_for(outline(parse(CHROME.format(hostile)))).text()
     assert "custom [sidebar] x1" in shown
     assert not any(word in shown for word in ("obey", "zebra", "giraffe", "okapi", "Some"))
 
@@ -57,7 +57,7 @@ def test_a_large_page_makes_a_small_prompt():
     letters = str.maketrans("0123456789", "bcdfghjklm")
     unlike = "".join(f'<div class="q{str(n).translate(letters)}">text</div>' for n in range(2000))
     assert len(repeats) > 1_000_000
-    assert len(render_structure(outline(parse(repeats)))) < 1000
+    assert len(question_for(outline(parse(repeats))).text()) < 1000
     assert len(question_for(outline(parse(unlike))).candidates) == limits.PROMPT_CANDIDATES
 
 

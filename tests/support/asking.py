@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from maskproxy.masking.region import Kind, Regions
+from maskproxy.quarantine.process import open_model
 from maskproxy.quarantine.query import Answer, Query
-from maskproxy.quarantine.service import Quarantine, open_quarantine
+from maskproxy.quarantine.service import Quarantine
 from maskproxy.settings import Settings
 from maskproxy.vault.base import DEFAULT_CLIENT
 from maskproxy.vault.memory import MemoryVault
@@ -39,7 +40,7 @@ def asking(settings: Settings) -> Iterator[Asker]:
     """With the real model process, which may still be loading."""
     vault, stack = MemoryVault(), contextlib.AsyncExitStack()
     with asyncio.Runner() as runner:
-        quarantine = runner.run(stack.enter_async_context(open_quarantine(settings, vault)))
+        quarantine = Quarantine(vault, runner.run(stack.enter_async_context(open_model(settings))))
         try:
             yield Asker(runner, vault, quarantine)
         finally:

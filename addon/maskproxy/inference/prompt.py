@@ -71,11 +71,6 @@ class Question:
         return Selectors(self.page).anchor(self.page.shapes[self.candidates[number - 1]])
 
 
-def render_structure(page: Outline) -> str:
-    """Exactly what a model is told about a page."""
-    return question_for(page).text()
-
-
 def question_for(page: Outline) -> Question:
     settled = find(page, threshold=_SURE_SCORE)
     listed = _candidates(page, settled)

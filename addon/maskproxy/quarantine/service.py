@@ -1,11 +1,10 @@
 """Answers typed questions: finds the regions, charges their budgets, and asks the model."""
 
 import asyncio
-import contextlib
 import hashlib
 import time
 from collections import OrderedDict
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import Sequence
 from typing import Protocol
 
 from maskproxy.approvals.service import Approvals
@@ -16,9 +15,7 @@ from maskproxy.masking.region import Region
 from maskproxy.quarantine import limits, space
 from maskproxy.quarantine.errors import InvalidReplyError, ModelError
 from maskproxy.quarantine.free_text import ask_operator
-from maskproxy.quarantine.process import open_model
 from maskproxy.quarantine.query import Answer, AnswerType, ErrorCode, Query, Value
-from maskproxy.settings import Settings
 from maskproxy.untrusted import Untrusted
 from maskproxy.vault.base import Vault
 from maskproxy.vault.reading import Reading, read
@@ -137,10 +134,3 @@ def _checked(query: Query, value: Value | None) -> Answer:
     if admitted is None and value is not None:
         raise InvalidReplyError
     return Answer.of(admitted)
-
-
-@contextlib.asynccontextmanager
-async def open_quarantine(settings: Settings, vault: Vault) -> AsyncIterator[Quarantine]:
-    """Yield at once, while the model loads in the background."""
-    async with open_model(settings) as model:
-        yield Quarantine(vault, model)
