@@ -2,9 +2,10 @@
 
 import json
 import re
-import shutil
 
 from playwright.sync_api import Error
+
+from support.programs import find_program
 
 LOOPBACK_ONLY = [
     "--proxy-bypass-list=*;<-loopback>",
@@ -14,11 +15,10 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 PLACEHOLDER = re.compile(r"\[masked ([a-z0-9-]{1,32}) ([0-9a-f]{12})\]")
 
 
-def launch(playwright, *arguments):
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
-    assert path, "the tests need Chromium on PATH: run scripts/test"
+def launch(playwright, *arguments, program="chromium-headless-shell"):
+    """The shell is what Playwright runs by default, and opens a page in half the time."""
     return playwright.chromium.launch(
-        executable_path=path, args=[*LOOPBACK_ONLY, *QUIET, *arguments]
+        executable_path=find_program(program), args=[*LOOPBACK_ONLY, *QUIET, *arguments]
     )
 
 

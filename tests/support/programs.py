@@ -1,5 +1,6 @@
 """Running a real third-party server for the length of a test."""
 
+import os
 import shutil
 import socket
 import ssl
@@ -12,6 +13,11 @@ from pathlib import Path
 import httpx
 
 START_SECONDS = 90
+# Below those that the system hands out, and apart for each of pytest's workers.
+_WORKER = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
+_PORTS = iter(
+    range(11_000 + _WORKER, 32_000, int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", "1")))
+)
 
 
 def find_program(name: str) -> Path:
@@ -21,8 +27,11 @@ def find_program(name: str) -> Path:
 
 
 def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+    """Never the same twice, since a proxy remembers what it learnt of an origin."""
+    for port in _PORTS:
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
+    raise AssertionError("no port is left")
 
 
 def direct_client(url: str, certificate: Path) -> httpx.Client:

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from email.message import Message
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from support.programs import free_port
+
 HTML = "text/html; charset=utf-8"
 
 _numbers = itertools.count()
@@ -71,7 +73,7 @@ class Site:
     def __init__(self, host="127.0.0.1", ca=None):
         self.routes = {}
         self.received = []
-        self._server = (_Server6 if ":" in host else _Server)((host, 0), _Handler)
+        self._server = (_Server6 if ":" in host else _Server)((host, free_port()), _Handler)
         self._server.site = self
         if ca:
             context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)

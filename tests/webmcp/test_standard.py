@@ -74,7 +74,7 @@ CASES = {
 
 @pytest.fixture(scope="module")
 def native(playwright):
-    with launch(playwright, "--enable-features=WebMCP") as launched:
+    with launch(playwright, "--enable-features=WebMCP", program="chromium") as launched:
         yield launched
 
 

@@ -58,10 +58,14 @@ class Worker:
             self._client = HostedClient(self._settings.model, self._settings.model_api_base)
             return HostedReader(self._settings.model, self._client.complete)
 
+        folder = self._settings.model_dir
+        if folder and not folder.expanduser().is_dir():  # before the imports, at each retry
+            raise ModelError(ErrorCode.MODEL_FAILED, f"--model-dir {folder} is not a folder")
+
         from maskproxy.quarantine.embedded.reader import EmbeddedReader
         from maskproxy.quarantine.embedded.weights import load_model
 
-        model = load_model(self._settings.model_dir, lambda note: self._send({"progress": note}))
+        model = load_model(folder, lambda note: self._send({"progress": note}))
         return EmbeddedReader(model)
 
     def _listen(self) -> None:
