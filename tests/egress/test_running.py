@@ -33,6 +33,14 @@ def test_it_will_not_start_unsafe_or_wrongly_set_up(flags, message, tmp_path):
     assert "zq" not in proxy.log
 
 
+@pytest.mark.parametrize("flag", ["--listen-port", "--api-port"])
+def test_a_port_that_is_taken_is_named_with_its_flag(flag, site, tmp_path):
+    proxy = Proxy(tmp_path, flag, site.port)
+    proxy.start()
+    assert proxy.process.wait(60) == 1
+    assert f"(Address already in use): choose another {flag}" in proxy.log
+
+
 def is_listening(url):
     with socket.socket() as probe:
         return probe.connect_ex((urlsplit(url).hostname, urlsplit(url).port)) == 0

@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import socket
 import ssl
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from pathlib import Path
@@ -12,6 +11,7 @@ from fastapi import FastAPI
 
 from maskproxy import limits
 from maskproxy.api.app import create_app
+from maskproxy.ports import listen
 from maskproxy.quarantine.process import running
 from maskproxy.quarantine.service import Quarantine
 from maskproxy.services import Services
@@ -28,7 +28,7 @@ async def serve_api(
     services: Services, can_mask: Callable[[], Awaitable[bool]]
 ) -> AsyncIterator[None]:
     settings = services.settings
-    listener = _listen(settings.listen_host, settings.api_port)
+    listener = listen(settings.listen_host, settings.api_port, "--api-port")
     services.api_port = listener.getsockname()[1]
     async with running(services.model):
         quarantine = Quarantine(services.vault, services.model, services.approvals, services.audit)
@@ -62,13 +62,3 @@ def _configured(app: FastAPI, certificate: Path | None) -> uvicorn.Config:
         cause = "it must hold a key and its certificate, as PEM" if is_pem_fault else error.strerror
         raise OSError(f"{certificate}: {cause}") from None
     return config
-
-
-def _listen(host: str, port: int) -> socket.socket:
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    try:
-        return socket.create_server((host, port), family=family)
-    except OSError as error:
-        raise OSError(
-            f"the API can't listen on {host}:{port} ({error.strerror}): choose another --api-port"
-        ) from None

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from maskproxy.cli.options import WRONG_CALL, fail
+from maskproxy.ports import listen
 from maskproxy.settings import Settings, variable_for
 
 # Typer can't read a type that has a validator.
@@ -26,6 +27,10 @@ def run(context: typer.Context, **flags: Any) -> None:
         settings = load_settings({name: flags[name] for name in given})
     except SettingsError as error:
         fail(error, WRONG_CALL)
+    try:  # mitmproxy's own message would name a flag that we don't have
+        listen(settings.listen_host, settings.listen_port, "--listen-port").close()
+    except OSError as error:
+        fail(error)
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", datefmt="%H:%M:%S")
     logging.getLogger("maskproxy").setLevel(logging.INFO)
 

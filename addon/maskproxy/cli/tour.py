@@ -42,7 +42,7 @@ def run_tour(*, keep: bool) -> None:
             rules.mkdir()
             shop.write_rules(rules)
             console.print("Starting a fictional shop, and the proxy in front of it.")
-            with child_proxy(Path(folder, "state"), rules) as proxy:
+            with child_proxy(Path(folder, "state"), rules, flags=["--quiet"]) as proxy:
                 injections = [injection.text for injection in shop.site.injections]
                 masked = _show_pages(shop.url + PAGE, proxy, injections)
                 _show_questions(masked, proxy)
