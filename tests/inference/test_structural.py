@@ -177,3 +177,14 @@ def test_a_product_keeps_its_name_and_the_headings_and_form_round_its_offers():
     )
     assert marks(page, "U", infer(page)) == set()
     assert marks(page, "S", infer(page)) == marks(page, "S")
+
+
+def test_a_pingback_does_not_take_the_comments_reply_links_with_it():
+    comment = (
+        '<li id="comment-1" class="comment"><div class="comment-author">U-name</div>'
+        '<div class="comment-content"><p>U-text</p></div><a class="comment-reply-link">S-reply</a>'
+    )
+    pingback = '<li id="comment-9" class="pingback">Pingback: <a href="/">U-title</a>'
+    page = CHROME.format(f'{ARTICLE}<ol class="comment-list">{comment * 2}{pingback}</ol>')
+    assert marks(page, "U", infer(page)) == set()
+    assert marks(page, "S", infer(page)) == marks(page, "S")

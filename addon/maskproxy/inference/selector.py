@@ -71,7 +71,9 @@ class Selectors:
         hook = shape.hook
         if hook.tag in ("body", "html"):
             return hook.tag  # Their classes name the page, not the template.
-        if hook.rank > 1 or shape.nested:
+        # A pingback is known only by an id like those of the comments beside it.
+        is_by_id = "[id^=" in hook.step
+        if (hook.rank > 1 and not is_by_id) or shape.nested:
             return hook.step
         siblings = self._page.shapes[shape.parent].children
         if len(siblings) > 4 * _EXCLUSIONS:
@@ -80,6 +82,7 @@ class Selectors:
             other.hook.step if hook.tag == "*" else "".join(sorted(other.hook.chosen - hook.chosen))
             for other in map(self._page.shapes.__getitem__, siblings.values())
             if may_match(other, hook) and not may_match(shape, other.hook)
+            if not is_by_id or other.hook.meaning & Is.SURE
         ]
         excluded = sorted(filter(None, others))[:_EXCLUSIONS]
         return hook.step + excluding(excluded)
