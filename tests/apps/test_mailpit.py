@@ -11,9 +11,8 @@ from support.proxy import NAVIGATION, PAGE_FETCH
 
 
 @pytest.fixture(scope="module")
-def mailpit(tls_files, proxy):
+def mailpit(tls_files):
     with running_mailpit(*tls_files) as running:
-        proxy.get(running.url)  # JSON shows no fingerprint, so a page comes first.
         yield running
 
 
@@ -93,7 +92,10 @@ def test_searching_and_deleting_work(page, mailpit, mail):
 
 def test_adding_a_tag_keeps_the_masked_one(page, mailpit, mail):
     page.goto(f"{mailpit.url}/view/{mail['canaries']}")
-    page.locator(".messageHeaders").get_by_role("combobox").press_sequentially("done")
+    field = page.locator(".messageHeaders").get_by_role("combobox")
+    # The app saves no tag until a timer of its own has fired.
+    field.evaluate("() => new Promise((done) => setTimeout(done, 1000))")
+    field.press_sequentially("done")
     with page.expect_response(lambda response: "done" in (response.request.post_data or "")):
         page.keyboard.press("Enter")
 
