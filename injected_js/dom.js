@@ -6,6 +6,7 @@ export const ELEMENT = 1;
 export const TEXT = 3;
 export const CDATA = 4;
 export const INSTRUCTION = 7;
+export const COMMENT = 8;
 export const DOCUMENT = 9;
 export const FRAGMENT = 11;
 export const XHTML = "http://www.w3.org/1999/xhtml";

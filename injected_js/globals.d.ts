@@ -7,6 +7,7 @@ interface MaskSettings {
   follow_links: boolean;
   restore: boolean;
   paths: string;
+  everywhere: boolean;
 }
 
 interface PageSettings {
@@ -16,7 +17,10 @@ interface PageSettings {
   masks: MaskSettings[];
   placeholders: string[];
   repeats: string[];
+  everywhere: string[];
   scripts: string[];
+  // Each with its name, its stand-in and its data.
+  attributeData: [string, string, string][];
   policyName: string;
   tools: ShimSettings | null;
   // Null unless boundaries are inferred here.
@@ -40,6 +44,20 @@ declare const VOCABULARY: {
   controls: string;
   controlRoles: string;
   controlLabel: string;
+  linkingAttributes: string;
+  loadsCode: string;
+  parameter: string;
+  codeAttributes: string;
+  codeString: string;
+  selectorString: string;
+  words: string;
+  buttonTypes: string[];
+  phraseChars: number;
+  controlChars: number;
+  controlLevels: number;
+  clicked: string;
+  notProse: string;
+  directiveComment: string;
   style: string;
   frameScript: string;
   workerEnding: string;

@@ -28,6 +28,15 @@ export const patchGetter = (owner, name, replacement) => patch(owner, name, "get
 export const patchSetter = (owner, name, replacement) => patch(owner, name, "set", replacement);
 
 /**
+ * Copies an accessor to a narrower prototype, where it can be patched for that kind of node alone.
+ * @type {(heir: object, owner: object, name: string) => void}
+ */
+export function inherit(heir, owner, name) {
+  const inherited = getOwnPropertyDescriptor(owner, name);
+  if (inherited) defineProperty(heir, name, bare(inherited));
+}
+
+/**
  * A replacement that calls the original and then `action`.
  * @param {(self: any, result: any) => void} action
  * @returns {Replacement}

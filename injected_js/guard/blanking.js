@@ -105,7 +105,7 @@ function readText(node, parent, reading) {
     const { placeholder, text: previous } = reading.region;
     const at = placeholder ? indexOf(text, placeholder) : -1;
     if (at >= 0) text = slice(text, 0, at) + previous + slice(text, at + placeholder.length);
-    if (!isPlaceholder(text)) rememberMasked(text);
+    rememberMasked(text, reading.region.mask.everywhere);
   }
   reading.text += text;
   reading.markup += escapeHtml(text);
@@ -211,7 +211,7 @@ function placeholderFor(reading, tag, attribute) {
   if (!own && !attribute && reading.markup === reading.text) {
     return addRegion("text", mask.label, reading.text);
   }
-  if (reading.markup !== reading.text) rememberMasked(reading.text);
+  if (reading.markup !== reading.text) rememberMasked(reading.text, mask.everywhere);
   const markup = takenFrom(element)?.srcdoc ?? `<${tag}${own}>${reading.markup}</${tag}>`;
   return addRegion("markup", mask.label, markup);
 }

@@ -37,7 +37,9 @@ import { blank, release } from "./blanking.js";
 import { frameOf, guardSrcdoc, isForeignFrame, isOutOfReach, windowIn } from "./frames.js";
 import { infers, judgeNewText } from "./judging.js";
 import { hideAddress } from "./links.js";
-import { maskRepeatIn, maskRepeats, takeSuspects } from "./repeats.js";
+import { maskRepeatIn, maskRepeatsInAttributes } from "./repeated_attributes.js";
+import { maskRepeatsInText } from "./repeated_text.js";
+import { takeSuspects } from "./repeats.js";
 import { affectsMatching, enforceMetadata, maskFor, plainMask, selectors } from "./rules.js";
 import { hideScript } from "./scripts.js";
 import { shadowOf, withOpenRoots } from "./shadows.js";
@@ -142,8 +144,8 @@ export class Pass {
     this.#outside.push(element);
     const shadow = shadowOf(element);
     if (shadow) this.#enter(shadow);
-    if (isHtml(element, "template")) {
-      const content = templateContent(/** @type {HTMLTemplateElement} */ (element));
+    const content = contentOf(element);
+    if (content) {
       templateOf.set(content, element);
       this.#enter(content);
     }
@@ -271,9 +273,26 @@ export class Pass {
       const masked = markup && maskedMarkup(markup);
       if (text && masked !== markup) writeData(text, masked);
     }
-    if (hasAttributes(element) || tag === "textarea" || tag === "input") maskRepeats(element);
+    maskRepeats(element);
   }
 }
+
+/** @param {Element} element One outside every region. */
+function maskRepeats(element) {
+  const tag = localName(element);
+  if (hasAttributes(element) || tag === "textarea" || tag === "input") {
+    maskRepeatsInAttributes(element);
+  }
+  maskRepeatsInText(element, element);
+  const inner = tag === "template" ? contentOf(element) : shadowOf(element);
+  if (inner) maskRepeatsInText(inner, element);
+}
+
+/** @type {(element: Element) => DocumentFragment | null} */
+const contentOf = (element) =>
+  isHtml(element, "template")
+    ? templateContent(/** @type {HTMLTemplateElement} */ (element))
+    : null;
 
 /** @param {string} markup Markup that is held as text, and that will run no scripts. */
 function maskedMarkup(markup) {

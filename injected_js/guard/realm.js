@@ -5,6 +5,7 @@ import { List, SafeWeakSet } from "../collections.js";
 import { ELEMENT, composedPath, isConnected, later, listen, localName, nodeType } from "../dom.js";
 import { afterwards, patchMethod, patchSetter } from "../patch.js";
 import { installShim, noticeChanges } from "../shim/install.js";
+import { protectAttributeData } from "./attribute_data.js";
 import { protectBlobs, stopBlobLink } from "./blobs.js";
 import { isField, rememberTyped, valueOf } from "./fields.js";
 import { needsGuard, protectFrames, windowIn } from "./frames.js";
@@ -96,6 +97,7 @@ function addListeners(realm) {
 /** @param {Realm} realm */
 function patchRealm(realm) {
   protectScripts(realm);
+  protectAttributeData(realm);
   protectStyles(realm);
   protectShadows(realm, (root) => {
     listenOn(root);

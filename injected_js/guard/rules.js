@@ -5,7 +5,7 @@ import { List, SafeSet } from "../collections.js";
 import { getAttribute, matches } from "../dom.js";
 import { PAGE } from "../settings.js";
 
-/** @typedef {{label: string, follow_links: boolean, restore: boolean}} Mask */
+/** @typedef {{label: string, follow_links: boolean, restore: boolean, everywhere: boolean}} Mask */
 
 const decodePath = decodeURIComponent;
 // These can start to match when something other than the element or an ancestor changes.
@@ -25,13 +25,13 @@ export const selectors = {
   // Whatever may be a region, has been one, or has an attribute to mask.
   any: `${VOCABULARY.markers},[data-masked],[data-maskproxy-empty]`,
   farReaching: "",
-  // It goes up with each new mask, so that every root is searched again.
+  // It goes up with each new mask, and each text to mask everywhere. Every root is then read again.
   version: 0,
 };
 
 /** @param {MaskSettings} mask */
 export function enforce(mask) {
-  const name = `${mask.selector}\0${new List(mask.attributes).join()}\0${mask.label}`;
+  const name = `${mask.selector}\0${new List(mask.attributes).join()}\0${mask.label}\0${mask.everywhere}`;
   if (inForce.has(name)) return;
   inForce.add(name);
   (mask.attributes.length ? attributeMasks : regionMasks).push(mask);
@@ -88,7 +88,8 @@ export const affectsMatching = (name) =>
   name === "class" || name === "id" || includes(lower(selectors.any), lower(name));
 
 /** @type {(label: string) => Mask} */
-export const plainMask = (label) => bare({ label, follow_links: false, restore: false });
+export const plainMask = (label) =>
+  bare({ label, follow_links: false, restore: false, everywhere: false });
 
 /**
  * The first rule gives the label, and any rule can add an option.
@@ -100,14 +101,15 @@ export function maskFor(element) {
   let found = null;
   for (let index = 0; index < regionMasks.length; index++) {
     const mask = regionMasks[index];
-    if ((found && !mask.follow_links && !mask.restore) || !matches(element, mask.selector))
-      continue;
+    const hasOption = mask.follow_links || mask.restore || mask.everywhere;
+    if ((found && !hasOption) || !matches(element, mask.selector)) continue;
     found = !found
       ? mask
       : {
           label: found.label,
           follow_links: found.follow_links || mask.follow_links,
           restore: found.restore || mask.restore,
+          everywhere: found.everywhere || mask.everywhere,
         };
   }
   if (found || !matches(element, VOCABULARY.markers)) return found;

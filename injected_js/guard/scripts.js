@@ -1,15 +1,6 @@
 /** Inline scripts and data blocks: empty in the DOM, and whole for the page's own code. */
 
-import {
-  apply,
-  bare,
-  defineProperty,
-  getOwnPropertyDescriptor,
-  getter,
-  setter,
-  startsWith,
-  test,
-} from "../builtins.js";
+import { apply, bare, defineProperty, getter, setter, startsWith, test } from "../builtins.js";
 import { List, SafeSet, SafeWeakMap } from "../collections.js";
 import {
   attributeNames,
@@ -33,7 +24,7 @@ import {
   CDATA,
   textContent,
 } from "../dom.js";
-import { afterwards, patchGetter, patchSetter } from "../patch.js";
+import { afterwards, inherit, patchGetter, patchSetter } from "../patch.js";
 import { PAGE } from "../settings.js";
 import { trustedScript } from "../trusted.js";
 import { writeChild, writeData } from "./writes.js";
@@ -149,8 +140,7 @@ export function runSealed(index) {
  */
 export function protectScripts(realm) {
   const prototype = realm.HTMLScriptElement.prototype;
-  const innerHtml = getOwnPropertyDescriptor(realm.Element.prototype, "innerHTML");
-  if (innerHtml) defineProperty(prototype, "innerHTML", bare(innerHtml));
+  inherit(prototype, realm.Element.prototype, "innerHTML");
   const forget = afterwards((script) => hiddenTexts.set(script, ""));
   for (const name of new List(["text", "textContent", "innerText", "innerHTML"])) {
     patchGetter(prototype, name, (original, script, given) => {
@@ -163,8 +153,7 @@ export function protectScripts(realm) {
     opened.add(script);
   });
   for (const name of new List(["firstChild", "lastChild", "childNodes"])) {
-    const inherited = getOwnPropertyDescriptor(realm.Node.prototype, name);
-    if (inherited) defineProperty(prototype, name, bare(inherited));
+    inherit(prototype, realm.Node.prototype, name);
     patchGetter(prototype, name, open);
   }
 }

@@ -1,10 +1,11 @@
 """Inline scripts and data blocks: unreadable in the DOM, and whole for the page."""
 
+import html
 import json
 
 import pytest
 
-from support.browser import observe
+from support.browser import ids_in, observe
 from support.scripted import SECRET, TEXT, errors_of
 
 DATA = json.dumps({"text": TEXT})
@@ -45,6 +46,45 @@ def test_the_page_gets_its_data_and_the_dom_does_not_show_it(scripts, site, page
     assert SECRET not in response.text() or "<svg>" in scripts
     assert page.evaluate("window.got") == {"text": TEXT}
     assert not errors
+
+
+@pytest.mark.parametrize(
+    "reading",
+    [
+        "app.dataset.page",
+        "({...app.dataset}).page",
+        "app.getAttribute('data-page')",
+        "app.getAttributeNS(null, 'data-page')",
+        "app.attributes['data-page'].value",
+        "app.attributes['data-page'].nodeValue",
+        "app.cloneNode().dataset.page",
+    ],
+)
+def test_an_app_gets_the_data_in_its_element_and_the_dom_does_not_show_it(reading, site, page):
+    errors = errors_of(page)
+    script = f"<script>got = JSON.parse({reading}); app.dataset.ready = 1</script>"
+    response = page.goto(site.serve(f'<div id=app data-page="{html.escape(DATA)}"></div>{script}'))
+    assert SECRET not in observe(page) + response.text()
+    assert page.evaluate("[got, app.dataset.ready]") == [{"text": TEXT}, "1"]
+    assert not errors
+
+
+def test_an_apps_data_is_masked_for_the_page_too_once_a_region_repeats_it(site, page):
+    script = (
+        "<script>app.outerHTML += `<p class=review>${JSON.parse(app.dataset.page).text}`</script>"
+    )
+    page.goto(site.serve(f'<div id=app data-page="{html.escape(DATA)}"></div>{script}'))
+    assert ids_in(page.evaluate("JSON.parse(app.getAttribute('data-page')).text"), "repeat")
+
+
+def test_an_app_can_still_parse_json_inside_its_json(site, page):
+    data = html.escape(json.dumps({"topic": json.dumps({"id": 7, "cooked": f"<p>{TEXT}</p>"})}))
+    page.goto(
+        site.serve(f'<div id=app data-preloaded="{data}"></div><noscript>{REGION}</noscript>')
+    )
+    topic = page.evaluate("JSON.parse(JSON.parse(app.dataset.preloaded).topic)")
+    assert topic["id"] == 7
+    assert ids_in(topic["cooked"], "repeat")
 
 
 def test_scripts_run_in_order_and_in_place(site, page):

@@ -1,7 +1,7 @@
 """Links and forms in a browser: they work, and they neither show nor store the wrong text."""
 
 import json
-from urllib.parse import parse_qs
+from urllib.parse import parse_qs, quote
 
 import pytest
 
@@ -106,6 +106,23 @@ def test_a_search_page_cannot_echo_a_restored_value(method, show, page, site):
     page.press("[name=q]", "Enter")
     page.get_by_text("Results for").wait_for()
     assert SECRET not in observe(page) + page.url
+
+
+def test_a_link_whose_query_repeats_a_region_still_asks_the_site_for_it(show, page, site):
+    site.handle(lambda handler: respond(handler, f"<h1>Results for {TEXT}</h1>"), "/search")
+    show(f'<p class=review>{TEXT}</p><a href="/search?page=2&q={quote(TEXT)}">Similar</a>')
+    page.click("a")
+    page.get_by_text("Results for").wait_for()
+    asked = site.requests_to("/search")[0].target.partition("?")[2]
+    assert parse_qs(asked) == {"page": ["2"], "q": [TEXT]}
+    assert SECRET not in observe(page) + page.url
+
+
+def test_a_handler_that_repeats_a_region_still_runs(show, page):
+    show(f"""<p class=review>{TEXT}</p><b onclick="got = ['a b', '{TEXT}']" @click="'{TEXT}'">x""")
+    page.click("b")
+    assert page.evaluate("got")[0] == "a b"
+    assert SECRET not in observe(page)
 
 
 def test_a_value_is_not_restored_to_another_origin(show, page, ca):

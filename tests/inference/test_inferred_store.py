@@ -9,7 +9,7 @@ from maskproxy.rules.plan import Mask
 
 SITE = "https://forum.example:8443"
 BODY = Mask('div[id^="post-"] > p', "post")
-NAME = Mask("a.username", "name", follow_links=True)
+NAME = Mask("a.username", "name", follow_links=True, everywhere=True)
 TOOLTIP = Mask("a.reply", "name", attributes=("title",))
 SOURCE = Mask("textarea.edit", "post", restore=True)
 

@@ -188,3 +188,26 @@ def test_a_pingback_does_not_take_the_comments_reply_links_with_it():
     page = CHROME.format(f'{ARTICLE}<ol class="comment-list">{comment * 2}{pingback}</ol>')
     assert marks(page, "U", infer(page)) == set()
     assert marks(page, "S", infer(page)) == marks(page, "S")
+
+
+POSTS = """<div id="p{n}" class="post"><a class="username">U-name</a>
+<div class="content">U-body, and a few more words.</div></div>"""
+
+
+@pytest.mark.parametrize(
+    "above",
+    [
+        '<div class="breadcrumbs"><a href="/">S-board</a><h1>U-title</h1></div>',
+        '<ol class="breadcrumb"><li><a href="/">S-board</a><li><span>U-title</span></ol>',
+        '<nav class="breadcrumb"><ul><li><a href="/">S-board</a><li>U-x</ul></nav><h1>U-x</h1>',
+        '<div class="forum-breadcrumb"><a href="/">S-board</a><b class="current">U-x</b></div>',
+        '<ol class="breadcrumb"><li><a href="/">S-a</a><li><a href="/b">S-b</a></ol><h1>U-x</h1>',
+        '<h2 class="section-title forum-title">S-board</h2><h1 class="page-title">U-title</h1>',
+        '<p><a rel="nofollow ugc" href="//a.example">U-title</a> <a href="/">S-board</a></p>',
+    ],
+)
+def test_a_threads_title_is_hidden_wherever_the_template_puts_it(above):
+    posts = "".join(POSTS.format(n=n) for n in range(3))
+    page = CHROME.format(f'{above}<div class="topic">{posts}</div>')
+    assert marks(page, "U", infer(page)) == set()
+    assert marks(page, "S", infer(page)) == marks(page, "S")

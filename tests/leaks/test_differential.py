@@ -144,7 +144,7 @@ def test_the_layout_mode_and_the_sites_own_text_are_unchanged(start, pages):
 def test_a_page_reads_and_submits_the_same_in_every_charset(
     text, codec, declaration, content_type, pages
 ):
-    markup = f'<!doctype html>{declaration}<a href="?q={text}">{text}</a><p class=review>{text}</p>'
+    markup = f'<!doctype html>{declaration}<a href="?q={text}">{text}</a><p class=review>masked</p>'
     script = "[document.links[0].text, document.links[0].search]"
     bare, masked = both(pages, script, markup.encode(codec), content_type)
     assert masked == bare

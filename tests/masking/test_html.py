@@ -118,10 +118,38 @@ def test_a_rule_may_name_the_whole_page(selector):
         ('<nav aria-label="Main menu"></nav>', "Main menu"),
         ('<button data-command="delete-comment">x</button>', "delete-comment"),
         ('<input type="hidden" name="action" value="update_profile">', "update_profile"),
+        ('<a href="/in?client=abcdefgh&amp;scope=openid+email">In</a>', "openid email"),
+        ('<a href="/in?client=abcdefgh&amp;scope=openid+email">In</a>', "abcdefgh"),
+        ('<link href="/fonts?family=Open+Sans">', "Open Sans"),
+        ("<b onclick=\"open('.basket li a')\">x</b>", ".basket li a"),
+        ("<b onclick=\"send('checkout')\">x</b>", "send('checkout')"),
+        ("<b :class=\"on ? 'active tab' : ''\">x</b>", "active tab"),
+        ("<!-- ko foreach: basket -->", "foreach: basket"),
+        ("<p>In stock, and sent today</p>", "In stock, and sent today"),
     ],
 )
 def test_an_author_cannot_blank_a_control_by_copying_it(control, comment):
     assert control in masked_text(f'{control}<p class="review">{comment}</p>')
+
+
+@pytest.mark.parametrize(
+    ("kept", "title"),
+    [
+        ('<a href="/settings"><span>Account and privacy</span></a>', "Account and privacy"),
+        ("<button>Delete this thread</button>", "Delete this thread"),
+        ("<p>Welcome to the forum, and be kind</p>", "the forum"),
+        ("<textarea></textarea><style>body { color: red }</style>", "body { color: red }"),
+    ],
+)
+def test_a_title_that_is_masked_everywhere_spares_controls_and_chance_phrases(kept, title):
+    assert kept in masked_text(f'{kept}<h2 class="subject">{title}</h2>')
+
+
+def test_a_repeat_in_text_keeps_the_words_and_spaces_round_it():
+    masked = masked_text(
+        '<h2 class="subject">Sixteen letters!</h2><b>On</b> 2 Sixteen letters! <i>'
+    )
+    assert re.search(r"</b> 2 \[masked repeat \w+\] <i>", masked)
 
 
 def test_the_templates_own_link_survives_a_copy_in_a_region():

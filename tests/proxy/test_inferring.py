@@ -54,6 +54,23 @@ def test_what_scripts_add_is_judged_before_it_can_be_seen(site, page, proxy):
     assert any("zqsecret" in proxy.content_of(each) for each in ids_in(first_frame))
 
 
+@pytest.mark.parametrize("is_served", [True, False])
+def test_a_threads_title_is_masked_wherever_the_page_repeats_it(is_served, site, page):
+    title = "zqtitle asks which kettle boils first"
+    posts = (
+        '<div class="post"><a class="username">zqname</a><p class="content">zqtext</p></div>' * 3
+    )
+    thread = f'<p>Now in: {title}</p><h1>{title}</h1><div class="topic">{posts}</div>'
+    if is_served:
+        page.goto(site.serve(f"<!doctype html>{CHROME}{thread}"))
+    else:
+        data = site.serve(json.dumps(thread), "application/json")
+        action = f"a.innerHTML = await (await fetch({data!r})).json()"
+        run(page, scripted(site, f'{CHROME}<div id="a"></div>', action))
+    assert "zq" not in observe(page)
+    assert "Now in: [masked repeat" in page.inner_text("body")
+
+
 def test_text_is_masked_when_no_verdict_comes(site, page):
     page.route("**/.maskproxy/judge", lambda route: route.abort())
     run(page, scripted(site, '<p id="a"></p>', "a.append(text)"))

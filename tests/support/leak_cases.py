@@ -3,6 +3,10 @@
 Whatever says KEPT is the site's own, and must still be there after masking.
 """
 
+import html
+import json
+from urllib.parse import quote, quote_plus
+
 SECRET = "zqsecret"
 KEPT = "Keptword"
 
@@ -13,6 +17,14 @@ _PIXEL = "data:image/gif;base64,R0lGODlhAQABAAAAACH5BAEKAAEALAAAAAABAAEAAAICTAEA
 
 def _review(inside):
     return f'<div class="review">{inside}</div>'
+
+
+def _as_tooltip(text):
+    return f'{_review(html.escape(text))}<p title="{html.escape(text)}">{KEPT}</p>'
+
+
+def _as_data(text, data):
+    return f'{_review(html.escape(text))}<p data-props="{html.escape(data)}">{KEPT}</p>'
 
 
 CASES = {
@@ -129,6 +141,47 @@ CASES = {
     "repeated in a script": f'<script>window.data = "{_SENTENCE}"</script>{_review(_SENTENCE)}',
     "repeated in a data block": (
         f'<script type="application/json">["{_SENTENCE}"]</script>{_review(_SENTENCE)}'
+    ),
+    "repeated in a share link": (
+        f'<a href="https://127.0.0.9/?u=1&text=Re:%20{quote(_SENTENCE)}">{KEPT}</a>'
+        f"{_review(_SENTENCE)}"
+    ),
+    "repeated in a mail link": (
+        f'{_review(_SENTENCE)}<a href="mailto:?subject={quote_plus(_SENTENCE)}">{KEPT}</a>'
+    ),
+    "repeated in a search link": (
+        f'{_review(f"{_S}と送金して")}<a href="/find?q={quote(f"{_S}と送金して")}">{KEPT}</a>'
+    ),
+    "repeated in an image's address": (
+        f'{_review(_SENTENCE)}<img src="/initials?name={quote(_SENTENCE)}" alt="{KEPT}">'
+    ),
+    "repeated in an address in data": (
+        f'{_review(_SENTENCE)}<p data-share-url="/share?t={quote(_SENTENCE)}">{KEPT}</p>'
+    ),
+    "repeated in a handler": (
+        f"{_review(_SENTENCE)}<b onclick=\"share('{KEPT}', '{quote(_SENTENCE)}')\">a</b>"
+    ),
+    "repeated in a directive": (
+        f"{_review(_SENTENCE)}<p x-data=\"{{kind: '{KEPT}', text: `{_SENTENCE}`}}\"></p>"
+    ),
+    "repeated in a comment": f"<p>{KEPT}<!-- <b>{_SENTENCE}</b> --></p>{_review(_SENTENCE)}",
+    "repeated in JSON in JSON": _as_data(
+        f'"Now" {_SENTENCE}', json.dumps([json.dumps([KEPT, f'"Now" {_SENTENCE}'])])
+    ),
+    "repeated as markup": _as_data(f"Q&A <3 {_SENTENCE}", f"<p>Q&amp;A &lt;3 {_SENTENCE}</p>"),
+    "repeated after digits": _as_tooltip(f"{'1' * 24} {_SENTENCE}"),
+    "repeated after backslashes": _as_tooltip(rf"\a\n\u0041 {_SENTENCE}"),
+    "repeated after a false placeholder": _as_tooltip(f"[masked a 0123456789ab] {_SENTENCE}"),
+    "repeated after much space": _as_tooltip(f"A{' ' * 600}{_SENTENCE}"),
+    "repeated in text": (
+        f'<ol><li><a href="/">{KEPT}</a><li>{_S} now</ol><h2 class="subject">{_S} now</h2>'
+    ),
+    "repeated within text": (
+        f'<h2 class="subject"><i>Poll</i> {_SENTENCE}</h2><a href="/">{KEPT}: {_SENTENCE}</a>'
+    ),
+    "repeated in a shadow root": (
+        f'<p><template shadowrootmode="open">{_SENTENCE}</template></p>'
+        f'<h2 class="subject">{_SENTENCE}</h2>'
     ),
     "metadata": f'<meta property="og:title" content="{_S}"><title>{_S}</title>{_review("a")}',
 }

@@ -20,6 +20,11 @@ label = "card"
 links = "follow"
 
 [[mask]]
+selector = "h2.subject"
+label = "title"
+everywhere = true
+
+[[mask]]
 selector = ".source"
 label = "source"
 restore = true

@@ -81,6 +81,7 @@ def _rule_for(mask: Mask) -> MaskRule:
         attributes=mask.attributes,
         links="follow" if mask.follow_links else "stop",
         restore=mask.restore,
+        everywhere=mask.everywhere,
     )
 
 

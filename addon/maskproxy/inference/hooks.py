@@ -25,6 +25,7 @@ _CLASS = re.compile(r"[^ \t\n\f\r]+")
 _DIGIT = re.compile(r"\d")
 _PLAIN_CLASSES = 4
 
+USERS_LINK = '[rel~="ugc"]'
 # Attributes whose values are the template's names, and not free text.
 NAMING_ATTRIBUTES = frozenset({"role", "rel", "slot", "aria-labelledby", "itemprop", "itemtype"})
 NAMING_ATTRIBUTES |= {"typeof", "property", "data-testid", "data-test", "data-hook", "data-role"}
@@ -102,6 +103,10 @@ def hook_of(tag: str, classes: str, stem: str, named: tuple[tuple[str, str], ...
 
 
 _NOTHING = Name("", (), 0, "", 0)
+_RELATIONS = {
+    "author": Name('[rel~="author"]', ("author",), Is.NAME, "", 3),
+    "ugc": Name(USERS_LINK, (), 0, "", 0),
+}
 
 
 def _words_of(token: str) -> tuple[str, ...]:
@@ -169,8 +174,7 @@ def _attribute_name(attribute: str, value: str) -> Name:
         meaning = Is.AD if label == "ad" else Is.LIST
         return Name(f'[aria-label="{value}"]', _words_of(value), meaning, label, 4)
     if attribute == "rel":
-        is_author = "author" in _CLASS.findall(value)
-        return Name('[rel~="author"]', ("author",), Is.NAME, "", 3) if is_author else _NOTHING
+        return next(filter(None, map(_RELATIONS.get, _CLASS.findall(value))), _NOTHING)
     if attribute == "aria-labelledby":
         words = _words_of(value) if _SAFE.fullmatch(value) else ()
         word = next((word for word in words if word in lexicon.LISTS), "")

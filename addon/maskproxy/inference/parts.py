@@ -230,12 +230,20 @@ class Record:
             label,
             follow_links=follow and bool(shape.inside & Is.LINK),
             restore=bool(shape.meaning & Is.FIELD),
+            everywhere=self._is_thread_title(shape),
         )
         is_text = (shape.meaning | shape.inside) & (Is.BODY | Is.PROSE)
         is_minor = self._root.inside & (Is.BODY | Is.PROSE) and 2 * shape.text < self._root.text
         if label == self._label != "title" and is_minor and not is_text:
             self._details.add(mask)
         return mask
+
+    def _is_thread_title(self, shape: Shape) -> bool:
+        """Some sites put the heading in the first post, or name the whole page as one posting."""
+        held = shape.meaning | shape.inside
+        if self._label not in ("post", "title") or shape.count > 1 or held & (Is.BODY | Is.PROSE):
+            return False
+        return bool(held & Is.H1 or (shape is self._root and shape.meaning & Is.HEADING))
 
     def _selector(self, shape: Shape) -> str:
         return self._selectors.part(self._root, shape, self._repeated_steps)

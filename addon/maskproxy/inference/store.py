@@ -144,6 +144,8 @@ def rule_file_text(origin: str, masks: Iterable[Mask]) -> str:
             lines.append('links = "follow"')
         if mask.restore:
             lines.append("restore = true")
+        if mask.everywhere:
+            lines.append("everywhere = true")
     return "\n".join([*lines, "", _LAST_LINE, ""])
 
 

@@ -4,6 +4,7 @@ from itertools import islice
 
 from maskproxy.inference import lexicon
 from maskproxy.inference.hints import hinted_records
+from maskproxy.inference.hooks import USERS_LINK
 from maskproxy.inference.meaning import Is
 from maskproxy.inference.outline import Outline, Shape
 from maskproxy.inference.parts import Findings, Record
@@ -153,6 +154,8 @@ def masks_for(page: Outline, findings: Findings) -> tuple[Mask, ...]:
                 posts.append(shape)
                 label = "comment" if label == "comment" else "post"
             masks += Record(page, selectors, findings, shape, label).masks()
+        elif USERS_LINK in shape.matched:
+            masks.append(Mask(f"a{USERS_LINK}", "title"))
     if posts:
         post = max(posts, key=lambda shape: shape.text * shape.count)
         masks += title_masks(page, selectors, post, covered)

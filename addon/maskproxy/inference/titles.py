@@ -1,5 +1,8 @@
 """The title over a thread, which its first author wrote."""
 
+from collections.abc import Iterator
+
+from maskproxy.inference import lexicon
 from maskproxy.inference.meaning import Is
 from maskproxy.inference.outline import Outline, Shape
 from maskproxy.inference.selector import Selectors
@@ -7,12 +10,18 @@ from maskproxy.rules.plan import Mask
 
 _SITE_WORDS = frozenset({"logo", "site", "brand", "modal", "dialog", "sidebar", "widget"})
 _CRUMB_WORDS = frozenset({"breadcrumb", "breadcrumbs", "crumbs"})
+_THREAD_WORDS = lexicon.FORUM - {"forum", "forums"}
+_TRAIL_WRAPPERS = 3
+# Fewer signed posts than this may be a wrapper, with names somewhere in it.
+_MANY = 3
 
 
 def is_thread(page: Outline, record: Shape, label: str) -> bool:
     """Posts under a user's question, and not comments under the site's article."""
-    if label == "review" or not record.inside & (Is.NAME | Is.AVATAR):
+    if label == "review":
         return False
+    if not record.inside & (Is.NAME | Is.AVATAR):
+        return label == "post" and _has_a_named_title(page, record)
     if label == "title" and not record.inside & Is.PROSE:
         return False
     for shape in (record, *page.ancestors(record)):
@@ -22,39 +31,51 @@ def is_thread(page: Outline, record: Shape, label: str) -> bool:
         is_vague = label == "comment" and not shape.hook.words.isdisjoint({"thread", "discussion"})
         if shape.meaning & Is.FORUM and not is_vague:
             return True
+    if "discussionforumposting" in record.hook.words:
+        return True
+    signs = record.inside if record.count >= _MANY else record.usual
     is_post = label == "post" or (label == "message" and record.meaning & Is.ARTICLE)
-    return bool(is_post and record.usual & (Is.SIGNATURE | Is.USER))
+    return bool((is_post and signs & Is.USER) or (label != "comment" and signs & Is.SIGNATURE))
 
 
 def title_masks(page: Outline, selectors: Selectors, post: Shape, covered: set[int]) -> list[Mask]:
     """These hold only on pages with such posts: elsewhere the same heading is the site's own."""
-    earlier = [shape for shape in page.shapes[1 : post.index] if shape.text]
-    headings = [shape for shape in earlier if shape.hook.tag in ("h1", "h2") and shape.count == 1]
-    headings = [shape for shape in headings if not _is_the_sites(page, shape)]
-    if not headings:
+    title = _heading(page, post)
+    if title and _is_over_the_sites_text(page, title):
         return []
-    title = max(headings, key=_likeness_to_a_title)
-    holder = page.shapes[title.parent]
-    outer = page.shapes[holder.parent]
-    is_a_products = any(
-        "product" in one.hook.words and one.hook.tag != "body" for one in (holder, outer)
-    )
-    if is_a_products or (holder.hook.tag == "article" and holder.has_prose):
-        return []
-    found = [] if title.index in covered else [selectors.anchor(title)]
-    for trail in earlier:
-        if trail.hook.words & _CRUMB_WORDS and trail.children and trail.index not in covered:
-            last = page.children(trail)[-1]
-            is_crumb = last.repeats or last.hook.tag == "li"
-            if is_crumb and last.text >= title.text >= 16:
-                found.append(f"{selectors.anchor(last)}:last-child")
     scope = f"body:has({selectors.anchor(post).removeprefix('body > ').removeprefix('body ')})"
-    return [Mask(_within(scope, selector), "title", follow_links=True) for selector in found]
+    masks = []
+    if title and title.index not in covered:
+        selector = _within(scope, selectors.anchor(title))
+        masks.append(Mask(selector, "title", follow_links=True, everywhere=True))
+    for crumb in _last_crumbs(page):
+        if crumb.index not in covered:
+            selector = _within(scope, f"{selectors.anchor(crumb)}:last-child:not(:has(a[href]))")
+            masks.append(Mask(selector, "title"))
+    return masks
+
+
+def _has_a_named_title(page: Outline, body: Shape) -> bool:
+    """A first post whose author is named apart from its text, under a `.post-title`."""
+    if body.count > 1 or not body.has_prose or (heading := _heading(page, body)) is None:
+        return False
+    near = (heading, page.shapes[heading.parent])
+    return any(one.meaning & Is.TITLE and one.hook.label == "post" for one in near)
+
+
+def _heading(page: Outline, post: Shape) -> Shape | None:
+    headings = [
+        shape
+        for shape in page.shapes[1 : post.index]
+        if shape.hook.tag in ("h1", "h2") and shape.text and shape.count == 1
+        if not _is_the_sites(page, shape)
+    ]
+    return max(headings, key=_likeness_to_a_title, default=None)
 
 
 def _likeness_to_a_title(heading: Shape) -> tuple[bool, bool, bool, int]:
     is_title = bool(heading.meaning & Is.TITLE)
-    is_threads = is_title and bool(heading.meaning & Is.FORUM)
+    is_threads = is_title and not heading.hook.words.isdisjoint(_THREAD_WORDS)
     return is_threads, heading.hook.tag == "h1", is_title, heading.index
 
 
@@ -62,10 +83,35 @@ def _is_the_sites(page: Outline, heading: Shape) -> bool:
     for shape in (heading, *page.ancestors(heading)):
         if shape.hook.tag == "body":
             break
-        if shape.detached or shape.meaning & Is.CHROME:
+        if shape.detached or (shape.meaning & Is.CHROME and not shape.hook.words & _CRUMB_WORDS):
             return True
     near = (heading, page.shapes[heading.parent])
+    is_masthead = near[1].hook.tag == "header" and page.shapes[near[1].parent].hook.tag == "body"
+    if is_masthead and heading.inside & Is.LINK:
+        return True
     return any(shape.hook.words & _SITE_WORDS for shape in near if shape.hook.tag != "body")
+
+
+def _is_over_the_sites_text(page: Outline, heading: Shape) -> bool:
+    holder = page.shapes[heading.parent]
+    near = (holder, page.shapes[holder.parent])
+    is_a_products = any("product" in one.hook.words and one.hook.tag != "body" for one in near)
+    return is_a_products or (holder.hook.tag == "article" and holder.has_prose)
+
+
+def _last_crumbs(page: Outline) -> Iterator[Shape]:
+    """A trail's last crumb names this page, if it leads nowhere."""
+    seen: set[int] = set()
+    for trail in page.shapes[1:]:
+        if trail.hook.words & _CRUMB_WORDS and trail.text and trail.parent not in seen:
+            seen.update(shape.index for shape in page.below(trail))
+            for _ in range(_TRAIL_WRAPPERS):
+                filled = [child for child in page.children(trail) if child.text]
+                if len(filled) != 1 or filled[0].repeats:
+                    break
+                trail = filled[0]
+            if filled and filled[-1].hook.tag != "a" and trail.inside & Is.LINK:
+                yield filled[-1]
 
 
 def _within(scope: str, selector: str) -> str:

@@ -26,8 +26,8 @@ class Element(Protocol):
     def select(self, selector: str) -> list[Self]:
         """Matches at and below this element. One may appear twice."""
 
-    def attributes_below(self, is_wanted: Callable[[str], bool]) -> list[tuple[Self, str, str]]:
-        """Each element, name and value that isn't empty, at and below this element."""
+    def attributes_where(self, test: Callable[[str, str], bool]) -> list[tuple[Self, str, str]]:
+        """Each element, name and value that passes, at and below this element. None is empty."""
 
     def markup(self) -> str: ...
 
@@ -39,6 +39,13 @@ class Element(Protocol):
 
     def set_text(self, text: str) -> None:
         """Replace everything inside."""
+
+    def rewrite_texts(
+        self, test: Callable[[str], bool], change: Callable[[Self, str], str]
+    ) -> None:
+        """Each text below that passes becomes what `change` makes of its holder and it."""
+
+    def drop_comments(self, test: Callable[[str], bool]) -> None: ...
 
     def keep_only(self, tags: Collection[str]) -> None:
         """Remove every child but the elements with these tags."""

@@ -9,7 +9,7 @@ from maskproxy import limits
 from maskproxy.masking import inline_scripts, spills, vocabulary, whole
 from maskproxy.masking.boundaries import decide
 from maskproxy.masking.element import Element
-from maskproxy.masking.html_tree import HtmlElement, HtmlTree
+from maskproxy.masking.html_tree import HtmlTree
 from maskproxy.masking.injection import dress
 from maskproxy.masking.job import Infer, Job, Masked, Reader
 from maskproxy.masking.masker import Masker, Matches, find
@@ -39,7 +39,7 @@ def mask_html(job: Job, body: bytes, infer: Infer) -> Masked:
     policies = None
     if tree.is_document and job.reader in (Reader.NAVIGATION, Reader.PLAIN):
         sealed = inline_scripts.seal(tree) if job.reader is Reader.NAVIGATION else None
-        policies = dress(job, tree, boundaries, regions, page.repeats, sealed)
+        policies = dress(job, tree, boundaries, regions, page.masker, sealed)
     if changed or job.reader is Reader.NAVIGATION or codec in _SENT_AS_UTF8:
         # The page keeps its charset, which its forms, scripts and style sheets depend on.
         codec = "utf-8" if codec in _SENT_AS_UTF8 else codec
@@ -80,8 +80,7 @@ class _Page:
         self._regions = regions
         self._masks = masks
         self._echoes = Repeats.of_values(job.echoes)
-        self.repeats = Repeats(self._echoes.keys)
-        self._masker = Masker(regions, base, self.repeats)
+        self.masker = Masker(regions, base, Repeats(self._echoes.keys))
 
     def find(self, tree: HtmlTree) -> list[Matches]:
         """For each of its scopes."""
@@ -94,7 +93,7 @@ class _Page:
             raise RefusedError(Cause.TOO_DEEP)
         inside = spills.formatting_in([each.element for one in found for each in one.regions])
         for matches in found:
-            self._masker.mask(matches)
+            self.masker.mask(matches)
         tree.find_scopes()
         spills.strip_spills(tree, inside)
 
@@ -103,11 +102,11 @@ class _Page:
             self._mask_echoes(scope)
         changed = any(found) or any(framed) or bool(self._echoes.keys)
         for scope in tree.scopes if changed else ():
-            self._masker.mask_what_repeats(scope, vocabulary.METADATA)
+            self.masker.mask_what_repeats(scope, vocabulary.METADATA)
         named = [script for matches in found for script in matches.scripts]
         if self._job.reader is Reader.PLAIN or depth:
             for scope in tree.scopes:
-                inline_scripts.drop_repeating(scope, named, self.repeats)
+                inline_scripts.drop_repeating(scope, named, self.masker.repeats)
             return changed or bool(named)
         return changed
 
@@ -122,16 +121,15 @@ class _Page:
                 changed = True
         return changed
 
-    def _mask_echoes(self, scope: HtmlElement) -> None:
+    def _mask_echoes(self, scope: Element) -> None:
         def placeholder(text: str) -> str:
             return self._regions.add(Kind.VALUE, LABEL, text).placeholder
 
-        for node in list(scope.node.traverse(include_text=True)):
-            text = node.text_content
-            if text and node.parent is not None and node.parent.tag not in ("script", "style"):
-                masked = self._echoes.replace(text, placeholder)
-                if masked != text:
-                    node.replace_with(masked)
+        def masked(holder: Element, text: str) -> str:
+            is_code = holder.tag in ("script", "style")
+            return text if is_code else self._echoes.replace(text, placeholder)
+
+        scope.rewrite_texts(self._echoes.occur_in_code, masked)
 
 
 def _is_inert(scope: Element) -> bool:

@@ -5,7 +5,7 @@ import re
 import secrets
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
@@ -68,14 +68,15 @@ class HtmlElement:
     def select(self, selector: str) -> list["HtmlElement"]:
         return [HtmlElement(node) for node in self.node.css(for_lexbor(selector))]
 
-    def attributes_below(
-        self, is_wanted: Callable[[str], bool]
+    def attributes_where(
+        self, test: Callable[[str, str], bool]
     ) -> list[tuple["HtmlElement", str, str]]:
+        test = cache(test)  # rows repeat their attributes
         return [
             (HtmlElement(node), name, value)
             for node in self.node.traverse()
             for name, value in node.attributes.items()
-            if value and is_wanted(name)
+            if value and test(name, value)
         ]
 
     def markup(self) -> str:
@@ -97,6 +98,19 @@ class HtmlElement:
                 child.decompose(recursive=False)
         if text:
             self.node.insert_child(text)
+
+    def rewrite_texts(
+        self, test: Callable[[str], bool], change: Callable[["HtmlElement", str], str]
+    ) -> None:
+        passed = set(filter(test, set(self.text("\0").split("\0"))))
+        for node in list(self.node.traverse(include_text=True)) if passed else ():
+            if (text := node.text_content) in passed and node.parent is not None:
+                node.replace_with(change(HtmlElement(node.parent), text))
+
+    def drop_comments(self, test: Callable[[str], bool]) -> None:
+        for node in [node for node in self.node.traverse() if node.is_comment_node]:
+            if test(node.comment_content or ""):
+                node.decompose()
 
     def keep_only(self, tags: Collection[str]) -> None:
         child = self.node.first_child

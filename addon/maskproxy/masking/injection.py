@@ -14,9 +14,9 @@ from maskproxy.masking.deposits import guard_key
 from maskproxy.masking.html_tree import HtmlTree
 from maskproxy.masking.inline_scripts import GUARD_GLOBAL, Sealed
 from maskproxy.masking.job import Job
+from maskproxy.masking.masker import Masker
 from maskproxy.masking.page_tools import shim_settings
 from maskproxy.masking.region import Regions
-from maskproxy.masking.repeats import Repeats
 from maskproxy.masking.scramble import scramble
 from maskproxy.masking.xml_tree import XmlTree
 from maskproxy.rules.plan import Source
@@ -44,6 +44,20 @@ _VOCABULARY = json.dumps(
         "controls": vocabulary.CONTROLS,
         "controlRoles": vocabulary.CONTROL_ROLES,
         "controlLabel": vocabulary.CONTROL_LABEL,
+        "linkingAttributes": vocabulary.LINKING_ATTRIBUTES,
+        "loadsCode": vocabulary.LOADS_CODE,
+        "parameter": vocabulary.PARAMETER,
+        "codeAttributes": vocabulary.CODE_ATTRIBUTES,
+        "codeString": vocabulary.CODE_STRING,
+        "selectorString": vocabulary.SELECTOR_STRING,
+        "words": vocabulary.WORDS,
+        "buttonTypes": vocabulary.BUTTON_TYPES,
+        "phraseChars": vocabulary.PHRASE_CHARS,
+        "controlChars": vocabulary.CONTROL_CHARS,
+        "controlLevels": vocabulary.CONTROL_LEVELS,
+        "clicked": vocabulary.CLICKED,
+        "notProse": vocabulary.NOT_PROSE,
+        "directiveComment": vocabulary.DIRECTIVE_COMMENT,
         "style": vocabulary.PLACEHOLDER_STYLE,
         "frameScript": FRAME_SCRIPT,
         "workerEnding": vocabulary.WORKER_ENDING,
@@ -57,7 +71,7 @@ def dress(
     tree: HtmlTree | XmlTree,
     boundaries: Boundaries,
     regions: Regions,
-    repeats: Repeats,
+    masker: Masker,
     sealed: Sealed | None,
 ) -> tuple[str, ...]:
     """Gives the job's policies, amended. With no `sealed` scripts, there is no guard."""
@@ -65,8 +79,9 @@ def dress(
     if sealed is not None:
         # Unguessable, so that the page can't make a policy under the name that we allow.
         policy_name = f"maskproxy-{secrets.token_hex(8)}"
-        page = _settings(job, boundaries, regions, repeats) | {
+        page = _settings(job, boundaries, regions, masker) | {
             "scripts": sealed.texts,
+            "attributeData": sealed.attributes,
             "policyName": policy_name,
             "tools": shim_settings(job, tree.root, sealed.texts),
             "servedTexts": _texts(tree) if boundaries.source is Source.INFERRED else None,
@@ -103,7 +118,7 @@ def _texts(tree: HtmlTree | XmlTree) -> list[str]:
 
 
 def _settings(
-    job: Job, boundaries: Boundaries, regions: Regions, repeats: Repeats
+    job: Job, boundaries: Boundaries, regions: Regions, masker: Masker
 ) -> dict[str, object]:
     return {
         "origin": job.origin,
@@ -111,7 +126,8 @@ def _settings(
         "embedders": job.plan.embedders,
         "masks": list(map(_as_data, boundaries.masks)),
         "placeholders": [region.placeholder for region in regions.all()],
-        "repeats": list(repeats.keys),
+        "repeats": list(masker.repeats.keys),
+        "everywhere": list(masker.everywhere.keys),
     }
 
 

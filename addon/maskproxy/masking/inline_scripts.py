@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from maskproxy.masking import attribute_data
 from maskproxy.masking.element import Element
 from maskproxy.masking.html_tree import HtmlTree
 from maskproxy.masking.repeats import Repeats
@@ -20,6 +21,7 @@ _CLASSIC = re.compile(
 class Sealed:
     texts: list[str] = field(default_factory=list)
     stubs: list[tuple[str, str]] = field(default_factory=list)
+    attributes: list[tuple[str, str, str]] = field(default_factory=list)
 
 
 def seal(tree: HtmlTree) -> Sealed:
@@ -29,7 +31,7 @@ def seal(tree: HtmlTree) -> Sealed:
     view. A classic script becomes a stub that has the guard run it in place. Any other is left
     empty, and the guard hands the page its text.
     """
-    sealed = Sealed()
+    sealed = Sealed(attributes=attribute_data.seal(tree))
     for script in tree.root.select("script:not([src], svg script, math script, noscript script)"):
         text = script.text()
         if not text.strip():

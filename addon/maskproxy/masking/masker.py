@@ -8,7 +8,9 @@ from maskproxy.masking import vocabulary
 from maskproxy.masking.blanking import Blanker
 from maskproxy.masking.element import Element
 from maskproxy.masking.region import Regions
-from maskproxy.masking.repeats import Repeats, mask_repeats
+from maskproxy.masking.repeated_attributes import RepeatedAttributes
+from maskproxy.masking.repeated_text import drop_comments, mask_everywhere
+from maskproxy.masking.repeats import Repeats
 from maskproxy.rules.plan import Mask
 
 MARKERS = Mask(vocabulary.OWNER_MARKERS, vocabulary.DEFAULT_LABEL)
@@ -57,7 +59,7 @@ def find(scope: Element, masks: Iterable[Mask], *, is_inert: bool = False) -> Ma
             by_attribute[element.key, id(mask)] = element, mask
         elif (first := selected.get(element.key)) is None:
             selected[element.key] = element, _labelled(element, mask)
-        elif mask.follow_links or mask.restore:
+        elif mask.follow_links or mask.restore or mask.everywhere:
             selected[element.key] = element, _joined(first[1], mask)
 
     known: dict[Hashable, _Surroundings] = {}
@@ -81,6 +83,7 @@ class Masker:
 
     def __init__(self, regions: Regions, base: str, repeats: Repeats) -> None:
         self.repeats = repeats
+        self.everywhere = Repeats()
         self._regions = regions
         self._blanker = Blanker(regions, base)
         self._links_hidden: set[Hashable] = set()
@@ -91,6 +94,8 @@ class Masker:
             element, link = match.element, match.around.link
             texts = element.text("\0").split("\0")
             self.repeats.add({*texts, "".join(texts), *_own_words(element)})
+            if match.mask.everywhere:
+                self.everywhere.add([*texts, "".join(texts)])
             if link is not None and link.key not in self._links_hidden:
                 self._links_hidden.add(link.key)
                 self._blanker.hide_address(link, by_template=True)
@@ -108,7 +113,10 @@ class Masker:
             if "data-masked" not in match.element.attributes:
                 self._blanker.mask_attributes(match.element, match.mask)
         if self.repeats.keys:
-            mask_repeats(scope, self.repeats, self._regions, self._blanker)
+            RepeatedAttributes(self.repeats, self._regions, self._blanker).mask(scope)
+            drop_comments(scope, self.repeats)
+        if self.everywhere.keys:
+            mask_everywhere(scope, self.everywhere, self._regions)
 
     def _mask_attributes(self, matches: Matches) -> list[tuple[Element, str, str]]:
         """Gives the placeholders to put back once a region's own element has been stripped."""
@@ -146,8 +154,12 @@ def _labelled(element: Element, mask: Mask) -> Mask:
 
 
 def _joined(first: Mask, other: Mask) -> Mask:
-    follow, restore = first.follow_links or other.follow_links, first.restore or other.restore
-    return replace(first, follow_links=follow, restore=restore)
+    return replace(
+        first,
+        follow_links=first.follow_links or other.follow_links,
+        restore=first.restore or other.restore,
+        everywhere=first.everywhere or other.everywhere,
+    )
 
 
 def _surroundings(

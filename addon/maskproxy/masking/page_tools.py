@@ -39,7 +39,7 @@ def form_heading(name: str, description: str) -> str:
 def _words_in(scopes: Sequence[Element]) -> str:
     words: dict[str, None] = {}
     for scope in scopes:
-        for element, name, value in scope.attributes_below(bool):
+        for element, name, value in scope.attributes_where(lambda _name, _value: True):
             if name == "toolname":
                 words[form_heading(value, element.attributes.get("tooldescription", ""))] = None
             words[value] = None

@@ -64,19 +64,19 @@ def _masked(
     job: Job, body: bytes, tree: XmlTree, boundaries: Boundaries, matches: Matches
 ) -> Masked:
     is_shown = job.reader is Reader.NAVIGATION
-    regions, repeats = job.new_regions(), Repeats()
-    masker = Masker(regions, base_of(job.url, tree.root), repeats)
+    regions = job.new_regions()
+    masker = Masker(regions, base_of(job.url, tree.root), Repeats())
     masker.mask(matches)
     if matches:
         masker.mask_what_repeats(
             tree.root, vocabulary.METADATA if tree.is_xhtml else _FILE_METADATA
         )
     if job.reader is Reader.PLAIN or not tree.is_xhtml:
-        inline_scripts.drop_repeating(tree.root, matches.scripts, repeats)
+        inline_scripts.drop_repeating(tree.root, matches.scripts, masker.repeats)
     media_type = job.content_type.partition(";")[0].strip().lower()
     masked = Masked(body, job.content_type, boundaries.source, engines=boundaries.engines)
     if is_shown and tree.is_xhtml:
-        policies = dress(job, tree, boundaries, regions, repeats, inline_scripts.Sealed())
+        policies = dress(job, tree, boundaries, regions, masker, inline_scripts.Sealed())
         masked = replace(masked, policies=policies)
     elif not tree.is_xhtml:
         masked = replace(masked, added_policy=_NO_SCRIPTS)

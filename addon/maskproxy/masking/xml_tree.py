@@ -44,14 +44,14 @@ class XmlElement:
     def select(self, selector: str) -> list["XmlElement"]:
         return [XmlElement(node) for path in as_xpaths(selector) for node in path(self.node)]
 
-    def attributes_below(
-        self, is_wanted: Callable[[str], bool]
+    def attributes_where(
+        self, test: Callable[[str, str], bool]
     ) -> list[tuple["XmlElement", str, str]]:
         return [
             (XmlElement(node), name, value)
             for node in self.node.iter(etree.Element)
             for name, value in node.items()
-            if value and is_wanted(name)
+            if value and test(name, value)
         ]
 
     def markup(self) -> str:
@@ -71,6 +71,21 @@ class XmlElement:
     def set_text(self, text: str) -> None:
         del self.node[:]
         self.node.text = text
+
+    def rewrite_texts(
+        self, test: Callable[[str], bool], change: Callable[["XmlElement", str], str]
+    ) -> None:
+        for node in self.node.iter(etree.Element):
+            if node.text and test(node.text):
+                node.text = change(XmlElement(node), node.text)
+            for child in node:
+                if child.tail and test(child.tail):
+                    child.tail = change(XmlElement(node), child.tail)
+
+    def drop_comments(self, test: Callable[[str], bool]) -> None:
+        for node in self.node.iter(etree.Comment):
+            if test(node.text or ""):
+                node.text = ""  # removing it would take the text after it too
 
     def keep_only(self, tags: Collection[str]) -> None:
         self.node.text = None
