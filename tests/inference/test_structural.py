@@ -117,6 +117,9 @@ def test_a_name_in_a_reply_links_label_is_masked():
         '<pre><code><span class="comment">// S-code</span></code></pre>',
         '<div class="error-message">S-error</div><span class="comment-count">S-count</span>',
         '<div class="faq">' + '<div class="question">S-q</div><p class="answer">S-a</p>' * 3,
+        '<div class="ticket"><h1>S-seat</h1><p class="description">S-row</p></div>',
+        '<div class="note" id="note-1"><h4>S-tip</h4><p>S-text</p></div>' * 2,
+        "<dl>" + '<dt class="name">S-option<dd class="description">S-meaning' * 3 + "</dl>",
         '<div class="ad-free has-comments">S-plan</div>',
         '<article><h2><a href="/1">S-teaser</a></h2><time>S-date</time><p>S-lead</p></article>' * 3,
         '<div class="p-4"><img src="a"><b>S-item</b><i>S-price</i><button>S-buy</button></div>' * 3,
@@ -203,11 +206,37 @@ POSTS = """<div id="p{n}" class="post"><a class="username">U-name</a>
         '<div class="forum-breadcrumb"><a href="/">S-board</a><b class="current">U-x</b></div>',
         '<ol class="breadcrumb"><li><a href="/">S-a</a><li><a href="/b">S-b</a></ol><h1>U-x</h1>',
         '<h2 class="section-title forum-title">S-board</h2><h1 class="page-title">U-title</h1>',
+        '<h1>U-title</h1><p class="tags"><a href="/t">U-tag</a></p><a class="attachment">U-x</a>',
         '<p><a rel="nofollow ugc" href="//a.example">U-title</a> <a href="/">S-board</a></p>',
     ],
 )
 def test_a_threads_title_is_hidden_wherever_the_template_puts_it(above):
     posts = "".join(POSTS.format(n=n) for n in range(3))
     page = CHROME.format(f'{above}<div class="topic">{posts}</div>')
+    assert marks(page, "U", infer(page)) == set()
+    assert marks(page, "S", infer(page)) == marks(page, "S")
+
+
+SIGNED = '<a class="user" href="/u">U-name</a>'
+TRACKER_PAGES = {
+    "ticket": f"""<div id="ticket"><h1><span class="summary">U-title</span></h1>
+        <table><tr><td>{SIGNED}</table><div class="description"><p>U-text</p></div>
+        <div class="comment"><p>U-comment</p></div></div>""",
+    "notes": f"""<div id="history"><div id="note-1"><h4>Updated by {SIGNED}</h4>
+        <div class="wiki"><p>U-text</p></div></div></div>""",
+    "rows in a form": "<form><table><thead><tr><th>S-subject</thead>"
+    + '<tr class="issue"><td class="status">S-open<td class="subject"><a>U-title</a>' * 3
+    + "</table><button>S-close</button></form>",
+    "activity": '<div class="search"><h1>S-results</h1><dl>'
+    + f'<dt><a>U-title</a><dd>U-text<dd><span class="date">May</span> {SIGNED}' * 3
+    + "</dl></div>",
+    "board": f"""<h1>S-project</h1><div><h2>U-title</h2><div class="message">{SIGNED}
+        <div class="text"><p>U-text</p></div></div><div id="replies"></div></div>""",
+}
+
+
+@pytest.mark.parametrize("kind", TRACKER_PAGES)
+def test_an_issue_trackers_pages_are_hidden(kind):
+    page = CHROME.format(TRACKER_PAGES[kind])
     assert marks(page, "U", infer(page)) == set()
     assert marks(page, "S", infer(page)) == marks(page, "S")

@@ -17,6 +17,8 @@ def built_like_a_comment(page: Outline, shape: Shape, above: int) -> str:
     parts = usual_parts(page, shape)
     if _is_a_mail(parts):
         return "message"
+    if (shape.repeats or shape.meaning & Is.NUMBERED) and _is_under_a_byline(page, parts):
+        return "comment"
     if not parts or (is_an_article(page, shape) and (shape.count > 1 or not _has_face(parts))):
         return ""
     is_item = shape.repeats or above & (Is.FORUM | Is.LIST) or _has_face(parts)
@@ -27,6 +29,23 @@ def built_like_a_comment(page: Outline, shape: Shape, above: int) -> str:
     if shape.repeats or _has_face(parts):
         return "post" if shape.usual & Is.TIME or _ends_in_a_button(page, parts) else ""
     return "post" if shape.usual & Is.TIME and shape.meaning & Is.ARTICLE else ""
+
+
+def signed_entries(page: Outline, terms: Shape) -> dict[int, str]:
+    """A `<dl>` of activity or of search results has no element round each entry."""
+    parts = [part for part in page.children(terms) if part.text and part.hook.tag in ("dt", "dd")]
+    held = 0
+    for part in parts:
+        if part.repeats:
+            held |= part.inside & (Is.DATE | Is.BODY)
+            held |= Is.NAME if any(map(is_a_writer, page.below(part))) else 0
+    if not (held & Is.NAME and held & (Is.DATE | Is.BODY)):
+        return {}
+    return {part.index: "title" if part.hook.tag == "dt" else "post" for part in parts}
+
+
+def is_a_writer(shape: Shape) -> bool:
+    return bool(shape.meaning & Is.NAME and shape.hook.words & _WRITERS)
 
 
 def usual_parts(page: Outline, shape: Shape) -> list[Shape]:
@@ -58,9 +77,17 @@ def _is_a_mail(parts: list[Shape]) -> bool:
     return has_subject and any(part.meaning & Is.NAME and part.text for part in parts)
 
 
+def _is_under_a_byline(page: Outline, parts: list[Shape]) -> bool:
+    """A minor heading that says who wrote, as in "Updated by Sam", and then paragraphs."""
+    headings = [part for part in parts if part.hook.tag in ("h3", "h4", "h5", "h6")]
+    if not any(is_a_writer(one) for each in headings for one in usual_parts(page, each)):
+        return False
+    return any(part.has_prose or part.meaning & (Is.BODY | Is.PROSE) for part in parts)
+
+
 def _is_signed(parts: list[Shape]) -> bool:
     """A face or a writer's name, and beside it a place for text."""
-    names = [part for part in parts if part.meaning & Is.NAME and part.hook.words & _WRITERS]
+    names = [part for part in parts if is_a_writer(part)]
     texts = [part for part in parts if part.meaning & (Is.BODY | Is.PROSE) and part not in names]
     return bool(texts and (names or _has_face(parts)))
 

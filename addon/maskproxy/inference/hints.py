@@ -5,9 +5,15 @@ can be switched off by adding markup.
 """
 
 from itertools import islice
+from typing import NamedTuple
 
 from maskproxy.inference import lexicon
-from maskproxy.inference.anatomy import built_like_a_comment, is_an_article
+from maskproxy.inference.anatomy import (
+    built_like_a_comment,
+    is_a_writer,
+    is_an_article,
+    signed_entries,
+)
 from maskproxy.inference.meaning import Is
 from maskproxy.inference.outline import TOP, Outline, Shape
 
@@ -17,34 +23,86 @@ _WRAPPERS = 3
 _CONTAINERS = ("ul", "ol", "table", "tbody", "thead")
 
 
+class _Place(NamedTuple):
+    """What is known of a shape from its ancestors."""
+
+    above: int = 0
+    # The list that it may be an item of.
+    holder: Shape | None = None
+    in_form: bool = False
+    in_ticket: bool = False
+
+
 def hinted_records(page: Outline) -> dict[int, str]:
     """Shapes that are one comment, review, message, name or ad each, with their labels."""
     found = {}
-    above = [0] * len(page.shapes)
-    lists: list[Shape | None] = [None] * len(page.shapes)
+    places = [_Place()] * len(page.shapes)
     for shape in page.shapes[1:]:
         parent = page.shapes[shape.parent]
         if parent.hook.tag not in ("html", "body"):
-            above[shape.index] = above[parent.index] | parent.hook.meaning
-            lists[shape.index] = _list_of(parent, lists[parent.index])
+            places[shape.index] = _inside(parent, places[parent.index])
+        place = places[shape.index]
+        # A form round a table's rows is for acting on several at once.
+        above = place.above | (Is.CHROME if place.in_form and not _is_a_row(shape) else 0)
         if shape.too_deep:
             found[shape.index] = "content"
         elif shape.hook.tag not in _NEVER:
             label = (
-                _named(page, shape, above[shape.index])
-                or _listed(shape, lists[shape.index])
-                or built_like_a_comment(page, shape, above[shape.index])
+                _named(page, shape, above)
+                or _listed(shape, place.holder)
+                or (_part_of_a_ticket(shape) if place.in_ticket and not above & Is.CHROME else "")
+                or built_like_a_comment(page, shape, above)
             )
             if label:
                 found[shape.index] = label
                 if (row := _row_round(page, shape, label)) is not None:
                     found.setdefault(row.index, "title" if label == "title" else "post")
-    if "message" in found.values():  # The one that is open has its subject above it.
-        for shape in page.shapes[1:]:
-            is_subject = "subject" in shape.hook.words and shape.meaning & Is.TITLE and shape.text
-            if is_subject and not above[shape.index] & Is.CHROME:
-                found.setdefault(shape.index, "title")
-    return found
+            elif shape.hook.tag == "dl":
+                found |= signed_entries(page, shape)
+    return _subjects(page, places) | found if "message" in found.values() else found
+
+
+def _subjects(page: Outline, places: list[_Place]) -> dict[int, str]:
+    """The message that is open has its subject above it."""
+    return {
+        shape.index: "title"
+        for shape, place in zip(page.shapes, places, strict=True)
+        if "subject" in shape.hook.words and shape.meaning & Is.TITLE and shape.text
+        if not place.above & Is.CHROME and not place.in_form
+    }
+
+
+def _inside(shape: Shape, place: _Place) -> _Place:
+    is_form = shape.hook.tag == "form" and "search" not in shape.hook.words
+    return _Place(
+        place.above | (shape.hook.meaning & ~Is.CHROME if is_form else shape.hook.meaning),
+        _list_of(shape, place.holder),
+        is_form or (place.in_form and not _is_a_row(shape)),
+        place.in_ticket or _is_a_ticket(shape),
+    )
+
+
+def _is_a_row(shape: Shape) -> bool:
+    return shape.hook.tag == "tr" and bool(shape.meaning & Is.RECORD or shape.usual & Is.TITLE)
+
+
+def _is_a_ticket(shape: Shape) -> bool:
+    """A magazine has issues and a theatre has tickets, but nobody signs and answers those."""
+    if not shape.meaning & Is.RECORD or shape.hook.words.isdisjoint({"issue", "ticket"}):
+        return False
+    return bool(
+        shape.count == 1 and shape.inside & Is.NAME and shape.inside & (Is.SURE | Is.EDITOR)
+    )
+
+
+def _part_of_a_ticket(shape: Shape) -> str:
+    if not shape.text or shape.meaning & Is.OWN:
+        return ""
+    if shape.meaning & Is.H1 or not shape.hook.words.isdisjoint({"subject", "summary"}):
+        return "title"
+    if "description" in shape.hook.words:
+        return "post"
+    return "name" if is_a_writer(shape) and not shape.inside & (Is.PROSE | Is.WIDGET) else ""
 
 
 def _row_round(page: Outline, part: Shape, label: str) -> Shape | None:

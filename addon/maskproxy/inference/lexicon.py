@@ -55,6 +55,10 @@ AVATAR = _words("avatar gravatar userpic")
 ROUND_CLASSES = _words("rounded-full rounded-circle img-circle")
 DATE = _words("date time timestamp datetime ago age datum created posted published metadata")
 RATING = _words("rating stars star score votes vote voting verified price")
+ATTACHED = _labelled(
+    tag="tag tags taglist keywords", file="attachment filename", name="customer requester reporter"
+)
+CHOICES = _words("id status state priority severity tracker type resolution")
 CONTROL = _words(
     "btn button buttons action actions controls tools toolbar reply respond share like upvote "
     "downvote vote report flag permalink edit delete more toggle helpful pagination pager menu "

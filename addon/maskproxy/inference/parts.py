@@ -8,7 +8,7 @@ the page shows it to be the template's wrapper.
 from collections import Counter
 from dataclasses import dataclass, field, replace
 
-from maskproxy.inference import limits
+from maskproxy.inference import lexicon, limits
 from maskproxy.inference.forgery import control_chars, is_reply_form
 from maskproxy.inference.meaning import Is
 from maskproxy.inference.outline import Outline, Shape
@@ -189,6 +189,7 @@ class Record:
             is_link = is_link or (meaning & Is.LINK and shape.holders > 1 and _is_icon(shape))
             is_term = shape.hook.tag == "dt" and shape.holders > 1
             is_leaf = meaning & Is.CONTROL and not meaning & Is.RECORD and not shape.children
+            is_term = is_term or (self._label == "title" and _is_a_choice(shape))
             if meaning & _AUTHORED or not (
                 is_link or is_term or is_leaf or meaning & (Is.DATE | Is.RATING)
             ):
@@ -236,6 +237,9 @@ class Record:
         is_minor = self._root.inside & (Is.BODY | Is.PROSE) and 2 * shape.text < self._root.text
         if label == self._label != "title" and is_minor and not is_text:
             self._details.add(mask)
+        is_cell = shape.hook.tag == "td" and not (shape.meaning | shape.inside) & Is.TITLE
+        if label == "title" and is_cell and self._root.inside & Is.TITLE:
+            self._details.add(mask)
         return mask
 
     def _is_thread_title(self, shape: Shape) -> bool:
@@ -255,6 +259,11 @@ def _has_name(shape: Shape) -> bool:
 
 def _is_signed_text(shape: Shape) -> bool:
     return bool(shape.usual & Is.NAME and shape.usual & (Is.BODY | Is.PROSE))
+
+
+def _is_a_choice(shape: Shape) -> bool:
+    """A column of a list of issues that holds one of the site's own few words."""
+    return shape.hook.tag == "td" and not shape.hook.words.isdisjoint(lexicon.CHOICES)
 
 
 def _is_icon(shape: Shape) -> bool:

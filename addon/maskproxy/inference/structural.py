@@ -9,7 +9,7 @@ from maskproxy.inference.meaning import Is
 from maskproxy.inference.outline import Outline, Shape
 from maskproxy.inference.parts import Findings, Record
 from maskproxy.inference.selector import Selectors
-from maskproxy.inference.titles import is_thread, title_masks
+from maskproxy.inference.titles import attached_masks, is_thread, title_masks
 from maskproxy.inference.weights import Weights, shipped_weights
 from maskproxy.rules.plan import Mask
 
@@ -141,6 +141,7 @@ def masks_for(page: Outline, findings: Findings) -> tuple[Mask, ...]:
     masks: list[Mask] = []
     covered: set[int] = set()
     posts: list[Shape] = []
+    messages: list[Shape] = []
     for shape in page.shapes[1:]:
         if shape.parent in covered:
             covered.add(shape.index)
@@ -153,10 +154,17 @@ def masks_for(page: Outline, findings: Findings) -> tuple[Mask, ...]:
             if is_thread(page, shape, label):
                 posts.append(shape)
                 label = "comment" if label == "comment" else "post"
+            elif label == "message":
+                messages.append(shape)
             masks += Record(page, selectors, findings, shape, label).masks()
         elif USERS_LINK in shape.matched:
             masks.append(Mask(f"a{USERS_LINK}", "title"))
     if posts:
-        post = max(posts, key=lambda shape: shape.text * shape.count)
-        masks += title_masks(page, selectors, post, covered)
+        masks += title_masks(page, selectors, max(posts, key=_size), covered)
+    if written := posts or messages:
+        masks += attached_masks(page, selectors, max(written, key=_size), covered)
     return tuple(dict.fromkeys(masks))
+
+
+def _size(shape: Shape) -> int:
+    return shape.text * shape.count

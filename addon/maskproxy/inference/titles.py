@@ -1,4 +1,4 @@
-"""The title over a thread, which its first author wrote."""
+"""What a thread's first author wrote outside the post: its title, tags and files."""
 
 from collections.abc import Iterator
 
@@ -12,6 +12,9 @@ _SITE_WORDS = frozenset({"logo", "site", "brand", "modal", "dialog", "sidebar", 
 _CRUMB_WORDS = frozenset({"breadcrumb", "breadcrumbs", "crumbs"})
 _THREAD_WORDS = lexicon.FORUM - {"forum", "forums"}
 _TRAIL_WRAPPERS = 3
+_SIBLINGS = 32
+_ATTACHED_CHARS = 256
+_NOT_ATTACHED = Is.WIDGET | Is.HEADING | Is.CHROME | Is.OWN | Is.CONTROL
 # Fewer signed posts than this may be a wrapper, with names somewhere in it.
 _MANY = 3
 
@@ -31,7 +34,7 @@ def is_thread(page: Outline, record: Shape, label: str) -> bool:
         is_vague = label == "comment" and not shape.hook.words.isdisjoint({"thread", "discussion"})
         if shape.meaning & Is.FORUM and not is_vague:
             return True
-    if "discussionforumposting" in record.hook.words:
+    if "discussionforumposting" in record.hook.words or _has_replies(page, record, label):
         return True
     signs = record.inside if record.count >= _MANY else record.usual
     is_post = label == "post" or (label == "message" and record.meaning & Is.ARTICLE)
@@ -43,7 +46,7 @@ def title_masks(page: Outline, selectors: Selectors, post: Shape, covered: set[i
     title = _heading(page, post)
     if title and _is_over_the_sites_text(page, title):
         return []
-    scope = f"body:has({selectors.anchor(post).removeprefix('body > ').removeprefix('body ')})"
+    scope = _pages_with(selectors.anchor(post))
     masks = []
     if title and title.index not in covered:
         selector = _within(scope, selectors.anchor(title))
@@ -55,6 +58,23 @@ def title_masks(page: Outline, selectors: Selectors, post: Shape, covered: set[i
     return masks
 
 
+def attached_masks(
+    page: Outline, selectors: Selectors, post: Shape, covered: set[int]
+) -> list[Mask]:
+    scope = _pages_with(selectors.anchor(post))
+    return [
+        Mask(_within(scope, selectors.anchor(shape)), label, follow_links=True)
+        for shape, label in _attached(page, covered)
+    ]
+
+
+def _has_replies(page: Outline, record: Shape, label: str) -> bool:
+    if label not in ("post", "message") or record.count > 1:
+        return False
+    beside = page.children(page.shapes[record.parent], _SIBLINGS)
+    return any(one.meaning & Is.LIST and "replies" in one.hook.words for one in beside)
+
+
 def _has_a_named_title(page: Outline, body: Shape) -> bool:
     """A first post whose author is named apart from its text, under a `.post-title`."""
     if body.count > 1 or not body.has_prose or (heading := _heading(page, body)) is None:
@@ -64,19 +84,23 @@ def _has_a_named_title(page: Outline, body: Shape) -> bool:
 
 
 def _heading(page: Outline, post: Shape) -> Shape | None:
+    parts = page.children(post, _SIBLINGS)
+    if post.count == 1 and not post.has_prose and any("subject" in one.hook.words for one in parts):
+        return None  # A ticket holds its own title.
     headings = [
         shape
         for shape in page.shapes[1 : post.index]
         if shape.hook.tag in ("h1", "h2") and shape.text and shape.count == 1
         if not _is_the_sites(page, shape)
     ]
-    return max(headings, key=_likeness_to_a_title, default=None)
+    return max(headings, key=lambda heading: _likeness_to_a_title(heading, post), default=None)
 
 
-def _likeness_to_a_title(heading: Shape) -> tuple[bool, bool, bool, int]:
+def _likeness_to_a_title(heading: Shape, post: Shape) -> tuple[bool, bool, bool, bool, int]:
     is_title = bool(heading.meaning & Is.TITLE)
     is_threads = is_title and not heading.hook.words.isdisjoint(_THREAD_WORDS)
-    return is_threads, heading.hook.tag == "h1", is_title, heading.index
+    is_beside = post.count == 1 and heading.parent == post.parent
+    return is_threads, is_beside, heading.hook.tag == "h1", is_title, heading.index
 
 
 def _is_the_sites(page: Outline, heading: Shape) -> bool:
@@ -99,6 +123,19 @@ def _is_over_the_sites_text(page: Outline, heading: Shape) -> bool:
     return is_a_products or (holder.hook.tag == "article" and holder.has_prose)
 
 
+def _attached(page: Outline, covered: set[int]) -> Iterator[tuple[Shape, str]]:
+    """What the first author adds beside the text, such as tags and files."""
+    for shape in page.shapes[1:]:
+        labels = sorted(filter(None, map(lexicon.ATTACHED.get, shape.hook.words)))
+        is_plain = not (shape.meaning | shape.inside) & _NOT_ATTACHED and shape.hook.rank > 1
+        if not labels or not is_plain or not 0 < shape.text <= _ATTACHED_CHARS:
+            continue
+        around = (one for one in page.ancestors(shape) if one.hook.tag not in lexicon.PAGE_TAGS)
+        if shape.index not in covered and not any(one.meaning & Is.CHROME for one in around):
+            covered.update(one.index for one in page.below(shape))
+            yield shape, labels[0]
+
+
 def _last_crumbs(page: Outline) -> Iterator[Shape]:
     """A trail's last crumb names this page, if it leads nowhere."""
     seen: set[int] = set()
@@ -112,6 +149,10 @@ def _last_crumbs(page: Outline) -> Iterator[Shape]:
                 trail = filled[0]
             if filled and filled[-1].hook.tag != "a" and trail.inside & Is.LINK:
                 yield filled[-1]
+
+
+def _pages_with(selector: str) -> str:
+    return f"body:has({selector.removeprefix('body > ').removeprefix('body ')})"
 
 
 def _within(scope: str, selector: str) -> str:

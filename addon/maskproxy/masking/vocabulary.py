@@ -136,7 +136,7 @@ WORKER_ENDING = "\n;for(const name in console)console[name].call&&(console[name]
 PLACEHOLDER_STYLE = (
     "@layer maskproxy{"
     "[data-masked]{background:#80808024!important;border-radius:4px;outline:1px dashed #80808099;"
-    "outline-offset:-1px;overflow-wrap:anywhere;list-style-image:none!important;"
+    "outline-offset:-1px;overflow-wrap:break-word;list-style-image:none!important;"
     "-webkit-box-decoration-break:clone}"
     ":is(span,a,b,strong,em,time,cite)[data-masked]{padding-inline:.25em}"
     ":is(div,p,section,article,blockquote,li,dd,h1,h2,h3,h4,h5,h6)[data-masked]{padding:.15em .4em}"
