@@ -8,6 +8,7 @@ from w3lib.encoding import html_to_unicode
 from maskproxy import limits
 from maskproxy.masking import inline_scripts, spills, vocabulary, whole
 from maskproxy.masking.boundaries import decide
+from maskproxy.masking.echoes import Echoes
 from maskproxy.masking.element import Element
 from maskproxy.masking.html_tree import HtmlTree
 from maskproxy.masking.injection import dress
@@ -16,7 +17,7 @@ from maskproxy.masking.masker import Masker, Matches, find
 from maskproxy.masking.narrowing import narrowed
 from maskproxy.masking.refusal import Cause, RefusedError
 from maskproxy.masking.region import Kind, Regions
-from maskproxy.masking.repeats import LABEL, Repeats
+from maskproxy.masking.repeats import Repeats
 from maskproxy.rules.plan import Mask, Source
 
 # Pages in these can't be written back as they came; their forms send UTF-8 in any case.
@@ -77,10 +78,9 @@ class _Page:
 
     def __init__(self, job: Job, regions: Regions, masks: list[Mask], base: str) -> None:
         self._job = job
-        self._regions = regions
         self._masks = masks
-        self._echoes = Repeats.of_values(job.echoes)
-        self.masker = Masker(regions, base, Repeats(self._echoes.keys))
+        self._echoes = Echoes(job.echoes, regions)
+        self.masker = Masker(regions, base, Repeats(self._echoes.lines.keys))
 
     def find(self, tree: HtmlTree) -> list[Matches]:
         """For each of its scopes."""
@@ -98,9 +98,9 @@ class _Page:
         spills.strip_spills(tree, inside)
 
         framed = [self._mask_frames(scope, depth) for scope in tree.scopes]
-        for scope in tree.scopes if self._echoes.keys else ():
-            self._mask_echoes(scope)
-        changed = any(found) or any(framed) or bool(self._echoes.keys)
+        for scope in tree.scopes if self._echoes else ():
+            self._echoes.mask_tree(scope)
+        changed = any(found) or any(framed) or bool(self._echoes)
         for scope in tree.scopes if changed else ():
             self.masker.mask_what_repeats(scope, vocabulary.METADATA)
         named = [script for matches in found for script in matches.scripts]
@@ -120,16 +120,6 @@ class _Page:
                 frame.set("srcdoc", inner.serialise())
                 changed = True
         return changed
-
-    def _mask_echoes(self, scope: Element) -> None:
-        def placeholder(text: str) -> str:
-            return self._regions.add(Kind.VALUE, LABEL, text).placeholder
-
-        def masked(holder: Element, text: str) -> str:
-            is_code = holder.tag in ("script", "style")
-            return text if is_code else self._echoes.replace(text, placeholder)
-
-        scope.rewrite_texts(self._echoes.occur_in_code, masked)
 
 
 def _is_inert(scope: Element) -> bool:

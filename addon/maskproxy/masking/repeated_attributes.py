@@ -13,6 +13,7 @@ from urllib.parse import quote, unquote_plus
 from maskproxy.masking import vocabulary
 from maskproxy.masking.blanking import Blanker
 from maskproxy.masking.element import Element
+from maskproxy.masking.json_values import is_json
 from maskproxy.masking.region import Kind, Regions
 from maskproxy.masking.repeats import LABEL, Repeats, Span, unescaped
 from maskproxy.rules.plan import Mask
@@ -130,11 +131,7 @@ class RepeatedAttributes:
                 return literal[0] if address == text else json.dumps(address)
             return json.dumps(self._data(text)) if self._repeats.occur_in_code(text) else literal[0]
 
-        try:
-            is_json = isinstance(json.loads(data), dict | list)
-        except (ValueError, RecursionError):
-            is_json = False
-        return _JSON_STRING.sub(masked, data) if is_json else self._value(data)
+        return _JSON_STRING.sub(masked, data) if is_json(data) else self._value(data)
 
     def _value(self, text: str, field: str = "") -> str:
         return self._regions.add(Kind.VALUE, LABEL, text, field).placeholder

@@ -1,6 +1,5 @@
 """The entry to masking: one buffered response in, its masked form out."""
 
-import json
 import re
 from dataclasses import replace
 
@@ -8,12 +7,12 @@ from w3lib.encoding import html_to_unicode
 
 from maskproxy.masking import whole
 from maskproxy.masking.boundaries import source_for
+from maskproxy.masking.echoes import Echoes
 from maskproxy.masking.html_response import mask_html
 from maskproxy.masking.job import Format, Infer, Job, Masked, Reader
-from maskproxy.masking.json_values import mask_json
+from maskproxy.masking.json_values import is_json, mask_json, rewrite_strings
 from maskproxy.masking.refusal import Cause, RefusedError
 from maskproxy.masking.region import Kind
-from maskproxy.masking.repeats import LABEL, Repeats
 from maskproxy.masking.vocabulary import WORKER_ENDING
 from maskproxy.masking.xml_response import mask_xml
 from maskproxy.rules.plan import Source
@@ -58,16 +57,9 @@ def _sniffed(job: Job, body: bytes) -> Job:
         is_read_as_data = job.reader is Reader.PAGE or (
             job.reader is Reader.PLAIN and job.plan.json_masks
         )
-        if is_read_as_data and _is_json(body):
+        if is_read_as_data and is_json(body):
             return replace(job, format=Format.JSON)
     return job
-
-
-def _is_json(body: bytes) -> bool:
-    try:
-        return isinstance(json.loads(body), dict | list)
-    except (ValueError, RecursionError):
-        return False
 
 
 def _mask_data(job: Job, body: bytes) -> Masked:
@@ -83,11 +75,13 @@ def _mask_data(job: Job, body: bytes) -> Masked:
         return whole.as_text(job, text)
 
     regions = job.new_regions()
-    echoes = Repeats.of_values(job.echoes)
-    if text.strip() and (plan.json_masks or (echoes.keys and _is_json(body))):
-        text = mask_json(text, plan.json_masks, regions, echoes)
-    elif echoes.keys:
-        text = echoes.replace(text, lambda echo: regions.add(Kind.VALUE, LABEL, echo).placeholder)
+    if text.strip() and plan.json_masks:
+        text = mask_json(text, plan.json_masks, regions)
+    if echoes := Echoes(job.echoes, regions):
+        if is_json(text):
+            text = rewrite_strings(text, echoes.in_string)
+        else:
+            text = echoes.in_script(text) if "script" in job.content_type else echoes.in_text(text)
     source = plan.covered_by or Source.BUNDLED
     if not regions:
         return Masked(body, job.content_type, source)
