@@ -7,22 +7,20 @@ import { indexOf, slice, test, trim, wholly } from "../builtins.js";
 import { List, SafeWeakMap } from "../collections.js";
 import {
   CDATA,
+  COMMENT,
   ELEMENT,
   INSTRUCTION,
   TEXT,
-  XHTML,
   createText,
   dataOf,
   eachMatch,
   firstChild,
   getAttribute,
   localName,
-  namespaceOf,
   nextSibling,
   nodeType,
   ownerDocument,
   removeChild,
-  templateContent,
 } from "../dom.js";
 import { trustedHtml } from "../trusted.js";
 import {
@@ -38,7 +36,7 @@ import { whileOut } from "./frames.js";
 import { hideAddress, opaqueId } from "./links.js";
 import { addRegion, idOf, isPlaceholder } from "./regions.js";
 import { rememberMasked } from "./repeats.js";
-import { shadowOf } from "./shadows.js";
+import { contentOf, shadowOf } from "./shadows.js";
 import { signatureOf, stripSpills } from "./spills.js";
 import { style } from "./styles.js";
 import { isMadeUp, standInFor } from "./tags.js";
@@ -134,9 +132,10 @@ function readInside(element, tag, reading) {
     style(shadow, true);
     readChildren(shadow, reading);
   }
-  const isHtml = namespaceOf(element) === XHTML;
-  if (isHtml && tag === "template") {
-    readChildren(templateContent(/** @type {HTMLTemplateElement} */ (element)), reading);
+  const content = tag === "template" ? contentOf(element) : null;
+  if (content) {
+    reading.watch(content);
+    readChildren(content, reading);
   }
   if (!test(UNREAD, tag)) return readChildren(element, reading);
   const { text, markup } = reading;
@@ -160,9 +159,7 @@ function readElement(element, reading) {
   if (signature) (reading.formatting ??= new List()).push(signature);
   stripInnerAttributes(element, keepsLink);
   if (tag === "option" || tag === "textarea") {
-    // Their text is a placeholder of its own by now. Only their children's attributes are left.
-    eachMatch(element, "*", (child) => stripInnerAttributes(child, false));
-    return;
+    return stripInsideField(element);
   }
   const attributes = takenAsMarkup(element);
   reading.isRich ||= attributes !== "" || test(PIXELS, tag);
@@ -175,6 +172,18 @@ function readElement(element, reading) {
     if (opaqueId(getAttribute(element, "href") ?? "")) {
       writeAttribute(element, "aria-label", linkLabel(element));
     }
+  }
+}
+
+/** @param {Node} parent A field's text is a placeholder of its own. This clears what else it holds. */
+function stripInsideField(parent) {
+  for (let node = firstChild(parent); node; node = nextSibling(node)) {
+    if (nodeType(node) === COMMENT && !test(FRAMEWORK_MARK, dataOf(node))) writeData(node, "");
+    if (nodeType(node) !== ELEMENT) continue;
+    const element = /** @type {Element} */ (node);
+    stripInnerAttributes(element, false);
+    eraseAttribute(element, "value");
+    stripInsideField(element);
   }
 }
 
@@ -228,7 +237,8 @@ export function blank(region, watch) {
   if (isOwnField && needsMask(valueOf(element))) rememberMasked(valueOf(element));
   let placeholder = isOwnField || tag === "button" ? maskField(element, mask.label) : "";
   stripOwnAttributes(element);
-  if (!isOwnField) {
+  if (isOwnField) stripInsideField(element);
+  else {
     const attribute = shownIn(tag);
     const home = attribute ? ownerDocument(element) : homeOf(element, tag);
     /** @type {Reading} */

@@ -29,7 +29,7 @@ import {
 import { PAGE } from "../settings.js";
 import { isPlaceholder } from "./regions.js";
 import { enforce } from "./rules.js";
-import { shadowOf } from "./shadows.js";
+import { above, shadowOf } from "./shadows.js";
 
 const UNSHOWN = wholly("script|style|noscript|title|textarea");
 const ATTRIBUTE_CHARS = 1024;
@@ -54,10 +54,9 @@ const stepTo = (element) =>
 
 /**
  * @param {Element} holder
- * @param {(node: Node) => Node | null} above
  * @returns {string[]} The place and length class of each new text directly in it.
  */
-function newTextsIn(holder, above) {
+function newTextsIn(holder) {
   /** @type {List<string>} */
   const found = new List();
   let place = "";
@@ -108,10 +107,9 @@ function describedChildren(parent, depth) {
 /**
  * Has the proxy judge each document in which text has appeared at a new place.
  * @param {List<Element>} holders Elements outside regions that are new, or whose text changed.
- * @param {(node: Node) => Node | null} above
  * @param {(holder: Element) => void} maskUnjudged Called if the proxy gave no answer.
  */
-export function judgeNewText(holders, above, maskUnjudged) {
+export function judgeNewText(holders, maskUnjudged) {
   /** @type {SafeSet<Document>} */
   const asking = new SafeSet();
   /** @type {List<Element>} */
@@ -119,7 +117,7 @@ export function judgeNewText(holders, above, maskUnjudged) {
   if (placeCounts.size > REMEMBERED_PLACES) placeCounts.clear();
   for (const holder of holders) {
     if (!isConnected(holder) || test(UNSHOWN, localName(holder))) continue;
-    const places = newTextsIn(holder, above);
+    const places = newTextsIn(holder);
     for (const place of places) {
       const count = (placeCounts.get(place) ?? 0) + 1;
       placeCounts.set(place, count);

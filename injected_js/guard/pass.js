@@ -5,7 +5,6 @@ import { List, SafeSet, SafeWeakMap, SafeWeakSet } from "../collections.js";
 import {
   DOCUMENT,
   ELEMENT,
-  FRAGMENT,
   TEXT,
   dataOf,
   documentElement,
@@ -14,9 +13,7 @@ import {
   firstElement,
   getAttribute,
   hasAttributes,
-  hostOf,
   isConnected,
-  isHtml,
   localName,
   matches,
   nextElement,
@@ -27,7 +24,6 @@ import {
   parentNode,
   rootOf,
   setAttribute,
-  templateContent,
   textContent,
   windowOf,
 } from "../dom.js";
@@ -42,7 +38,7 @@ import { maskRepeatsInText } from "./repeated_text.js";
 import { takeSuspects } from "./repeats.js";
 import { affectsMatching, enforceMetadata, maskFor, plainMask, selectors } from "./rules.js";
 import { hideScript } from "./scripts.js";
-import { shadowOf, withOpenRoots } from "./shadows.js";
+import { above, contentOf, shadowOf, withOpenRoots } from "./shadows.js";
 import { style } from "./styles.js";
 import { writeData } from "./writes.js";
 
@@ -56,15 +52,6 @@ const FRAME_MASK = plainMask("frame");
 const regionOf = new SafeWeakMap();
 /** @type {SafeWeakSet<Node>} Links with a region inside. */
 const linksAround = new SafeWeakSet();
-/** @type {SafeWeakMap<Node, Element>} */
-const templateOf = new SafeWeakMap();
-
-/** @type {(node: Node) => Node | null} Its parent, across shadow roots and templates. */
-function above(node) {
-  const parent = parentNode(node);
-  if (parent || nodeType(node) !== FRAGMENT) return parent;
-  return templateOf.get(node) ?? hostOf(/** @type {ShadowRoot} */ (node));
-}
 
 /** @type {(node: Node | null) => Region | undefined} The outermost region at or around a node. */
 function enclosingRegion(node) {
@@ -145,10 +132,7 @@ export class Pass {
     const shadow = shadowOf(element);
     if (shadow) this.#enter(shadow);
     const content = contentOf(element);
-    if (content) {
-      templateOf.set(content, element);
-      this.#enter(content);
-    }
+    if (content) this.#enter(content);
     for (let child = firstElement(element); child; child = nextElement(child)) {
       this.#descend(child, matching);
     }
@@ -199,7 +183,7 @@ export class Pass {
     });
     for (let index = 0; index < this.#outside.length; index++)
       this.#finishOutside(this.#outside[index]);
-    if (infers) judgeNewText(this.#outside, above, maskUnjudged);
+    if (infers) judgeNewText(this.#outside, maskUnjudged);
     takeSuspects((element) => enclosingRegion(element) || maskRepeats(element));
   }
 
@@ -287,12 +271,6 @@ function maskRepeats(element) {
   const inner = tag === "template" ? contentOf(element) : shadowOf(element);
   if (inner) maskRepeatsInText(inner, element);
 }
-
-/** @type {(element: Element) => DocumentFragment | null} */
-const contentOf = (element) =>
-  isHtml(element, "template")
-    ? templateContent(/** @type {HTMLTemplateElement} */ (element))
-    : null;
 
 /** @param {string} markup Markup that is held as text, and that will run no scripts. */
 function maskedMarkup(markup) {

@@ -1,8 +1,16 @@
-/** Keeps every shadow root within the guard's reach, closed ones too. */
+/** Keeps every shadow root within the guard's reach, closed ones too, and templates' content. */
 
 import { apply, asString, replaceMatches, test } from "../builtins.js";
 import { SafeWeakMap } from "../collections.js";
-import { hostOf, openShadowRoot } from "../dom.js";
+import {
+  FRAGMENT,
+  hostOf,
+  isHtml,
+  nodeType,
+  openShadowRoot,
+  parentNode,
+  templateContent,
+} from "../dom.js";
 import { afterwards, patchGetter, patchMethod } from "../patch.js";
 import { isTrustedHtml, trustedHtml } from "../trusted.js";
 
@@ -13,6 +21,33 @@ const closedRoots = new SafeWeakMap();
 
 /** @type {(host: Element) => ShadowRoot | null} */
 export const shadowOf = (host) => openShadowRoot(host) ?? closedRoots.get(host) ?? null;
+
+/** @type {SafeWeakMap<Node, Element>} */
+const templateOf = new SafeWeakMap();
+
+/** @param {Element} element */
+export function contentOf(element) {
+  if (!isHtml(element, "template")) return null;
+  const content = templateContent(/** @type {HTMLTemplateElement} */ (element));
+  templateOf.set(content, element);
+  return content;
+}
+
+/** @type {(node: Node) => Node | null} Its parent, across shadow roots and templates. */
+export function above(node) {
+  const parent = parentNode(node);
+  if (parent || nodeType(node) !== FRAGMENT) return parent;
+  return templateOf.get(node) ?? hostIfAny(node);
+}
+
+/** @param {Node} fragment Only this getter tells a shadow root of any window from a plain one. */
+function hostIfAny(fragment) {
+  try {
+    return hostOf(/** @type {ShadowRoot} */ (fragment));
+  } catch {
+    return null;
+  }
+}
 
 /** @type {(markup: string) => string} No script can reach a closed root that a parser made. */
 export const withOpenRoots = (markup) =>

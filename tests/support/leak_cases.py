@@ -85,6 +85,9 @@ CASES = {
     "is a select": f'<select class="review"><option value="{_S}">{_S}<option>{_S}2</select>',
     "is a select with markup": f'<select class="review">{_S}<div>{_S}</div><option>{_S}</select>',
     "is an option": f'<select><option>{KEPT}<option class="review" label="{_S}">{_S}</select>',
+    "is an option with markup": (
+        f'<select><option class="review"><img alt="{_S}">{_S}<!--{_S}--></option></select>'
+    ),
     "is a button": f'<button class="review" value="{_S}">{_S}</button>',
     "is a row": f'<table><tr><th>{KEPT}<tr class="review"><td>{_S}<td>{_S}</table>',
     "is a table": f'<table class="review"><caption>{_S}</caption><tr><td>{_S}</table>',
