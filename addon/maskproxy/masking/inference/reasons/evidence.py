@@ -4,6 +4,7 @@ It takes a sign that the page was written for the public, and no sign that other
 """
 
 import re
+from collections.abc import Iterable
 from enum import IntEnum
 
 from maskproxy.masking.inference.reasons.catalogue import PRICE
@@ -41,6 +42,7 @@ _SHARED_ADDRESS = re.compile(
 _SIGNING_OUT = re.compile(r"(?:log|sign)[_-]?(?:out|off)(?![a-z])", re.IGNORECASE)
 _SIGNING_IN = re.compile(r"(?:log|sign)[_-]?in(?![a-z])", re.IGNORECASE)
 _EDITING = re.compile(r"[?&;](?:action|do|op|cmd|veaction)=edit|/_?edit/?(?:$|\?)", re.IGNORECASE)
+_NAMING = frozenset({"class", "id", "itemprop"})
 _STRANGERS_PARTS = re.compile(
     r"(?<!\S)(?!tag-|category-)\S*?(?<![a-z])(?:readme|seller(?!s)|vendor-(?:name|info)|repo-)",
     re.IGNORECASE,
@@ -52,10 +54,9 @@ _STRANGERS_WORDS = re.compile(
     r"|pull requests|merge requests|reply all"
 )
 # A company's site has these pages, and a tracker or a mailbox that someone installed has none.
-_LEGAL = re.compile(
-    "privacy|terms|legal|imprint|impressum|datenschutz|mentions|privacidad|about|contact|kontakt",
-    re.IGNORECASE,
-)
+_LEGAL = (
+    "privacy terms legal imprint impressum datenschutz mentions privacidad about contact kontakt"
+).split()
 _DESCRIPTION_CHARS = 50
 # In texts that have words.
 _SMALL_TABLE = 8
@@ -71,7 +72,7 @@ class _Sign(IntEnum):
 
 
 def linked_data_in(page: Page) -> str:
-    scripts = (box for box in page.boxes if box.tag == "script" and "ld+json" in box.get("type"))
+    scripts = (box for box in page.by_tag["script"] if "ld+json" in box.get("type"))
     return "\n".join(box.node.text() for box in scripts)
 
 
@@ -81,11 +82,10 @@ def is_publication(page: Page, setting: Setting) -> bool:
     data = linked_data_in(page)
     metas = {
         (box.get("property") or box.get("name")).lower(): box.get("content")
-        for box in page.boxes
-        if box.tag == "meta"
+        for box in page.by_tag["meta"]
     }
     types = _SCHEMA_TYPE.findall(data)
-    types += (box.get("itemtype").rpartition("/")[2] for box in page.boxes if box.get("itemtype"))
+    types += (each.rpartition("/")[2] for each in page.values_of("itemtype"))
     is_known = setting.was_publication and not setting.has_moved
     sign = _Sign.PUBLISHED if is_known else _sign(page, metas, types)
     # An application describes itself too. Its script draws its text, and a company's page doesn't.
@@ -113,7 +113,7 @@ def is_publication(page: Page, setting: Setting) -> bool:
 
 def is_public(page: Page, setting: Setting) -> bool:
     """Whether anyone would be served the same page, as a forum's visitors are."""
-    if setting.is_drawn or not any(_LEGAL.search(box.get("href")) for box in page.boxes):
+    if setting.is_drawn or not _has_a_legal_link(page.values_of("href")):
         return False
     return not _is_signed_in(page, _own_links(page, setting))
 
@@ -125,8 +125,13 @@ def is_a_shops_own(page: Page, setting: Setting) -> bool:
     return not _is_a_strangers(page) and not _is_signed_in(page, _own_links(page, setting))
 
 
+def _has_a_legal_link(addresses: Iterable[str]) -> bool:
+    spelt = " ".join(addresses).lower()
+    return any(word in spelt for word in _LEGAL)
+
+
 def _own_links(page: Page, setting: Setting) -> list[Box]:
-    leading = (box for box in page.boxes if box.traits & (Trait.CLICKED | Trait.FORM))
+    leading = page.with_traits(Trait.CLICKED | Trait.FORM)
     return [box for box in leading if not setting.is_off_site(_address(box))]
 
 
@@ -138,14 +143,14 @@ def _sign(page: Page, metas: dict[str, str], types: list[str]) -> _Sign:
     if _PUBLISHING_TOOLS.search(metas.get("generator", "")):
         return _Sign.PUBLISHED
     written = sum(len(text.plain) for text in page.texts if text.is_prose)
-    relations = {box.get("rel").lower() for box in page.boxes if box.tag == "link"}
-    addresses = {box.get("href") for box in page.boxes if box.tag == "a"}
-    sections = sum(bool(box.traits & Trait.HEADING) for box in page.boxes)
+    relations = {box.get("rel").lower() for box in page.by_tag["link"]}
+    addresses = {box.get("href") for box in page.by_tag["a"]}
+    sections = len(page.with_traits(Trait.HEADING))
     description = metas.get("description") or metas.get("og:description", "")
     signs = (
         len(description) >= _DESCRIPTION_CHARS,
         "canonical" in relations or "og:title" in metas,
-        any(map(_LEGAL.search, addresses)),
+        _has_a_legal_link(addresses),
         bool(_SITE_BUILDERS.search(metas.get("generator", ""))),
         # A manual has chapters, and links between them.
         sections > 2 and written > 1200,
@@ -199,22 +204,20 @@ def _address(box: Box) -> str:
 
 
 def _has_a_way_out(own_links: list[Box]) -> bool:
-    return any(_SIGNING_OUT.search(_address(box)) for box in own_links)
+    return bool(_SIGNING_OUT.search(" ".join(set(map(_address, own_links)))))
 
 
 def _is_signed_in(page: Page, own_links: list[Box]) -> bool:
     """Many pages hold both menus, and a script picks one. Those are not a user's own view."""
     can_leave = _has_a_way_out(own_links) or any(
-        text.wording.size < 8 and text.wording.is_among("signed_in") for text in page.texts
-    )
-    can_leave = can_leave or any(
-        text.wording.key.startswith(("signed in as", "logged in as", "angemeldet als"))
-        for text in page.texts
+        (wording.size < 8 and wording.is_among("signed_in"))
+        or wording.key.startswith(("signed in as", "logged in as", "angemeldet als"))
+        for wording in {text.wording for text in page.texts}
     )
     # The menu that holds "Sign out" is often drawn only after a click on the user's picture.
     can_leave = can_leave or any(
-        box.traits & Trait.AVATAR and box.within & Trait.BUTTON and not box.within & Trait.ITEM
-        for box in page.boxes
+        box.within & Trait.BUTTON and not box.within & Trait.ITEM
+        for box in page.with_traits(Trait.AVATAR)
         if box.within & (Trait.MENU | Trait.MARGIN) and not box.within & Trait.DISCUSSION
     )
     return can_leave and not any(
@@ -238,16 +241,18 @@ def _is_editable(page: Page, own_links: list[Box]) -> bool:
 
 def _is_a_strangers(page: Page) -> bool:
     """A seller's listing, a repository's README or a mail."""
-    return any(
-        _STRANGERS_PARTS.search(f"{box.get('class')} {box.get('id')} {box.get('itemprop')}")
+    names = {
+        box.attributes[name] or ""
         for box in page.boxes
         if box.worded and not box.within & Trait.MENU and not box.traits & Trait.HEADING
-    ) or any(
-        text.wording.size < 6 and _STRANGERS_WORDS.fullmatch(text.wording.key)
-        for text in page.texts
-        if not text.holder.within & (Trait.MARGIN | Trait.VALUE)
+        for name in _NAMING.intersection(box.attributes)
+    }
+    return bool(_STRANGERS_PARTS.search(" ".join(set(" ".join(names).split())))) or any(
+        not text.holder.within & (Trait.MARGIN | Trait.VALUE)
         and not _is_in_a_sentence(text)
         and not (text.holder.tag == "a" and text.holder.get("href").startswith("http"))
+        for text in page.texts
+        if text.wording.size < 6 and _STRANGERS_WORDS.fullmatch(text.wording.key)
     )
 
 

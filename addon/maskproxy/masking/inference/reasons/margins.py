@@ -19,7 +19,7 @@ _USERS_ADDRESS = re.compile(
 
 def own_margins(page: Page, url: str) -> list[Text]:
     """The small print, the sections in the trail, and a forum's banner and menus."""
-    title = next((box.start for box in page.boxes if box.tag == "h1" and box.worded), 0)
+    title = page.title.start if page.title else 0
     is_a_forum = bool(_FORUMS_ADDRESS.search(url) and page.root.inside & Trait.LIST)
     return [
         text

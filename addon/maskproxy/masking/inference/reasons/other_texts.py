@@ -38,7 +38,7 @@ _USERS_PARTS = Trait.DISCUSSION | Trait.RECORD | Trait.BODY | Trait.VALUE
 
 def other_texts(page: Page) -> list[Text]:
     found: list[Text] = []
-    names = {name for box in page.boxes for name in box.attributes}
+    names = set[str]().union(*[box.attributes for box in page.boxes])
     spoken, data = (set(filter(kind.fullmatch, names)) for kind in (_SPOKEN, _DATA))
     judged = spoken | data
     for box in page.boxes:

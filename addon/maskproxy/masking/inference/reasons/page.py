@@ -1,8 +1,12 @@
 """A page's elements and texts, read in one walk of the tree."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import count
+from operator import attrgetter
 
 from selectolax.lexbor import LexborNode
 
@@ -14,11 +18,14 @@ from maskproxy.masking.inference.wording.grading import WORDLESS, Grade, Wording
 from maskproxy.masking.region import PLACEHOLDER
 
 _TEXT_NODE = 2
+_CONTENT = attrgetter("text_content")
 _NOT_TEXT = frozenset({"script", "style", "textarea", "title", "iframe", "noembed", "noframes"})
 _NOT_TYPED_IN = frozenset("hidden submit button reset image checkbox radio file range".split())
 _ROWS = frozenset({"tr", "li", "article", "a"})
 _TOOLTIP = re.compile("original-title|tip|placeholder|message")
 _PROSE_WORDS = 7
+# Without these, an element's tag and classes say all that it is.
+_TELLING = frozenset({"id", "data-testid", "role", "type", "aria-label", "shadowrootmode"})
 
 
 @dataclass(slots=True, eq=False)
@@ -75,9 +82,10 @@ class Box:
         )
 
     def nearest(self, traits: int) -> "Box | None":
-        if not self.within & traits:
-            return None
-        return next((box for box in self.upwards() if box.traits & traits), None)
+        box = self if self.within & traits else None
+        while box is not None and not box.traits & traits:
+            box = box.parent
+        return box
 
 
 @dataclass(slots=True, eq=False)
@@ -90,10 +98,12 @@ class Text:
     plain: str
     wording: Wording
     nodes: list[LexborNode]
-    attribute: str = ""
-    index: int = -1
+    attribute: str
     # It is, or it holds, the placeholder of a region that was made before.
-    is_masked: bool = False
+    is_masked: bool
+    has_words: bool
+    is_prose: bool
+    index: int = -1
     # White space that stands by itself comes before it.
     follows_space: bool = False
     reason: Reason = Reason.UNKNOWN_WORDING
@@ -101,33 +111,37 @@ class Text:
     rewrite: Rewrite | None = None
 
     @property
-    def has_words(self) -> bool:
-        return self.wording.grade is not Grade.WORDLESS or self.is_masked
-
-    @property
     def is_data(self) -> bool:
         """It is in an attribute that only scripts read."""
         return self.attribute.startswith("data-") and not _TOOLTIP.search(self.attribute)
-
-    @property
-    def is_prose(self) -> bool:
-        return self.wording.size >= _PROSE_WORDS and self.wording.grade < Grade.PHRASE
 
 
 class Page:
     def __init__(self, root: LexborNode, setting: Setting) -> None:
         self.boxes: list[Box] = []
+        self.by_tag: dict[str, list[Box]] = defaultdict(list)
         self.texts: list[Text] = []
         self.too_deep: list[Box] = []
         self._regions = setting.regions
         self._seam = setting.seam
         self._has_space = False
         self._is_issued = setting.is_issued
-        self._shapes: dict[tuple[int, str, str | int], int] = {}
+        self._shapes: dict[tuple[int, str, str | int], int] = defaultdict(count(1).__next__)
         self.root = self._box(root, None, 0)
+
+    def with_traits(self, traits: int) -> list[Box]:
+        """Those with any of them."""
+        return [box for box in self.boxes if box.traits & traits]
+
+    def values_of(self, name: str) -> set[str]:
+        return {box.attributes[name] or "" for box in self.boxes if name in box.attributes}
 
     def texts_in(self, box: Box) -> list[Text]:
         return self.texts[box.start : box.end]
+
+    @property
+    def title(self) -> Box | None:
+        return next((box for box in self.by_tag["h1"] if box.worded), None)
 
     def sentence_in(self, box: Box) -> str:
         return "".join(" " * text.follows_space + text.raw for text in self.texts_in(box))
@@ -136,21 +150,27 @@ class Page:
         plain = rest = " ".join(raw.split())
         if "[masked " in plain:
             rest = PLACEHOLDER.sub(lambda one: "" if self._is_issued(one[0]) else one[0], plain)
-        wording = wording_of(rest.strip())
-        return Text(holder, raw, plain, wording, nodes, attribute, is_masked=rest != plain)
+        wording, is_masked = wording_of(rest.strip()), rest != plain
+        has_words = is_masked or wording.grade is not Grade.WORDLESS
+        is_prose = wording.size >= _PROSE_WORDS and wording.grade < Grade.PHRASE
+        return Text(holder, raw, plain, wording, nodes, attribute, is_masked, has_words, is_prose)
 
     def _box(self, node: LexborNode, parent: Box | None, depth: int) -> Box:
         tag, attributes = node.tag or "", node.attributes
-        traits, label, name = _read(tag, attributes)
+        if _TELLING.isdisjoint(attributes):
+            traits, label, name = _read_classes(tag, attributes.get("class"))
+        else:
+            traits, label, name = _read(tag, attributes)
         shape = 0
         if parent is not None:
             place = parent.shape, tag, len(parent.children) if traits & Trait.CELL else name
-            shape = self._shapes.setdefault(place, len(self._shapes) + 1)
+            shape = self._shapes[place]
         box = Box(tag, attributes, node, parent, traits, label, shape, [], [], len(self.texts))
         self.boxes.append(box)
+        self.by_tag[tag].append(box)
         if self._regions and node.mem_id in self._regions:
             box.traits |= Trait.REGION
-            self._add(Text(box, "", "", WORDLESS, [], is_masked=True))
+            self._add(Text(box, "", "", WORDLESS, [], "", True, has_words=True, is_prose=False))
         elif depth >= limits.JUDGED_DEPTH:
             self.too_deep.append(box)
         elif tag == "template" and (contents := node.template_fragments()):
@@ -164,34 +184,34 @@ class Page:
 
     def _fill(self, box: Box, node: LexborNode | None, depth: int) -> None:
         run: list[LexborNode] = []
-        raw = ""
         while node is not None:
             if node.tag_id == _TEXT_NODE:
                 run.append(node)
-                raw += node.text_content or ""
             elif (is_element := node.is_element_node) or self._is_a_cut(node):
                 if run:
-                    self._add_run(box, raw, run)
-                    run, raw = [], ""
+                    self._add_run(box, run)
+                    run = []
                 if is_element:
                     child = self._box(node, box, depth)
                     box.children.append(child)
+                    if child.worded:
+                        box.worded += child.worded
+                        box.clicked += child.clicked
                     box.inside |= child.inside | child.traits
-                    box.worded += child.worded
-                    box.clicked += child.clicked
                 else:
                     box.inside |= Trait.CUT
             node = node.next
         if run:
-            self._add_run(box, raw, run)
+            self._add_run(box, run)
 
-    def _add_run(self, box: Box, raw: str, nodes: list[LexborNode]) -> None:
-        is_space = not raw or raw.isspace()
-        if not is_space:
-            text = self.text_of(box, raw, nodes)
-            text.follows_space = self._has_space
-            self._add(text)
-        self._has_space = is_space
+    def _add_run(self, box: Box, nodes: list[LexborNode]) -> None:
+        raw = nodes[0].text_content if len(nodes) == 1 else "".join(map(_CONTENT, nodes))
+        if not raw or raw.isspace():
+            self._has_space = True
+            return
+        text = self.text_of(box, raw, nodes)
+        text.follows_space, self._has_space = self._has_space, False
+        self._add(text)
 
     def _is_a_cut(self, comment: LexborNode) -> bool:
         return bool(self._seam) and (comment.comment_content or "").startswith(self._seam)
@@ -206,6 +226,11 @@ class Page:
             box.inside |= Trait.PROSE
         elif text.wording.holds_date:
             box.inside |= Trait.DATE
+
+
+@lru_cache(maxsize=8192)
+def _read_classes(tag: str, classes: str | None) -> tuple[int, str, str]:
+    return _read(tag, {"class": classes})
 
 
 def _read(tag: str, attributes: dict[str, str | None]) -> tuple[int, str, str]:

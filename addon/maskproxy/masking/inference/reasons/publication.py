@@ -11,7 +11,7 @@ _COUNTED = frozenset("comment comments thoughts responses replies reviews kommen
 
 def own_texts(page: Page, users_parts: Collection[int]) -> list[Text]:
     """`users_parts` are the elements, by `mem_id`, whose structure says that users wrote them."""
-    title = next((box for box in page.boxes if box.tag == "h1" and box.worded), None)
+    title = page.title
     round_title = set(title.upwards()) if title else set()
     is_others = [False] * len(page.texts)
     has_prose_before = _prose_before(page)

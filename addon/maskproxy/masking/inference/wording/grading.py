@@ -51,7 +51,8 @@ class Grade(IntEnum):
     WORDLESS = 5
 
 
-@dataclass(frozen=True, slots=True)
+# Shared between pages, so nothing may change one. A frozen one takes three times as long to make.
+@dataclass(slots=True, eq=False)
 class Wording:
     grade: Grade
     # Its words, in lower case, and the same without those of dates and amounts.
@@ -62,21 +63,12 @@ class Wording:
     holds_date: bool
     # How many of its words are everyday ones that interfaces seldom use.
     rare: int = 0
+    # It tells its reader to do something, which only a control has a reason to.
+    is_an_order: bool = False
 
     def is_among(self, closed_list: str) -> bool:
         entries = lists().closed[closed_list]
         return self.key in entries or self.core in entries
-
-    @property
-    def is_an_order(self) -> bool:
-        """Only a control says that. German and Japanese put the verb last."""
-        words = self.core.split()
-        orders = lists().closed["orders"]
-        if len(words) == 2 and words[0] == "open" and words[1].endswith("s"):
-            return False  # "Open tickets" names a list
-        return len(words) > 1 and (
-            words[0] in orders or (words[-1] in orders and words[-1] not in _ENGLISH_ORDERS)
-        )
 
 
 WORDLESS = Wording(Grade.WORDLESS, "", "", 0, False)
@@ -96,26 +88,35 @@ def is_plain_value(text: str) -> bool:
 
 @lru_cache(maxsize=16_384)
 def _graded(text: str) -> Wording:
-    text = wordless.without_codes(_SHORTCUT.sub("", text))
+    text = wordless.without_codes(_SHORTCUT.sub("", text) if text.endswith((")", "]")) else text)
     words = words_of(text)
     key, is_dated = " ".join(words), wordless.holds_date(text, words)
     if wordless.is_wordless(text, words):
         return Wording(Grade.WORDLESS, key, "", 0, is_dated)
     rest = wordless.unmeasured(text, words)
-    core = " ".join(rest)
+    core, is_an_order = " ".join(rest), _is_an_order(rest)
     if not text.isascii() and len(rest) > 1:
         rest = [word for word in rest if not _ENDING.fullmatch(word)]
-    size = sum(word not in closed_lists.SMALL_WORDS for word in rest)
+    size = len(rest) - sum(map(closed_lists.SMALL_WORDS.__contains__, rest))
     grade, rare = Grade.UNKNOWN, 0
     # Digits and symbols are left out of a key, so they must not outweigh its words.
     if words and len(text) <= len(key) + 48 and not _HANDLE.fullmatch(text):
-        if key in lists().closed["values"]:
+        known = lists()
+        if key in known.closed["values"]:
             grade = Grade.FIXED
-        elif key in lists().phrases or core in lists().phrases:
+        elif key in known.phrases or core in known.phrases:
             grade = Grade.PHRASE
         elif (found := _fewest_rare(rest)) is not None:
             grade, rare = Grade.EVERYDAY if found else Grade.WORDS, found
-    return Wording(grade, key, core, size, is_dated, rare)
+    return Wording(grade, key, core, size, is_dated, rare, is_an_order)
+
+
+def _is_an_order(words: list[str]) -> bool:
+    """German and Japanese put the verb last."""
+    if len(words) < 2 or (len(words) == 2 and words[0] == "open" and words[1].endswith("s")):
+        return False  # "Open tickets" names a list
+    orders = lists().closed["orders"]
+    return words[0] in orders or (words[-1] in orders and words[-1] not in _ENGLISH_ORDERS)
 
 
 def _fewest_rare(words: list[str]) -> int | None:

@@ -26,9 +26,7 @@ class Surroundings:
         self._title_words = f" {key_of(next(titles, ''))} "
         self._setting = setting
         self.url = setting.url
-        self.title = next(
-            (box for box in page.boxes if box.traits & Trait.HEADING and _may_be_title(box)), None
-        )
+        self.title = next(filter(_may_be_title, page.with_traits(Trait.HEADING)), None)
 
     def column(self, text: Text) -> Column:
         return self._columns[text.holder.shape, text.attribute]
@@ -84,7 +82,7 @@ class Surroundings:
 
     @cached_property
     def _tick_boxes(self) -> Counter[str]:
-        inputs = (box for box in self.page.boxes if box.tag == "input")
+        inputs = self.page.by_tag["input"]
         return Counter(box.get("name") for box in inputs if box.get("type") == "checkbox")
 
     def is_named_value(self, text: Text) -> bool:
