@@ -1,4 +1,4 @@
-"""Only the fork server imports this. It loads the code and the word lists that workers share."""
+"""Only the fork server imports this. It loads the code and the lists that workers share."""
 
 import gc
 from importlib import import_module
@@ -8,3 +8,4 @@ gc.disable()  # Imports leave little garbage. Each worker turns this back on.
 import_module("maskproxy.workers.child")
 import_module("maskproxy.workers.jobs")
 import_module("maskproxy.masking.copies.words").is_interface_wording([])
+import_module("maskproxy.common.sites").site_of("//example.org")

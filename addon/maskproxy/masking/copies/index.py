@@ -81,7 +81,8 @@ class Repeats:
         self._texts: dict[str, None] = {}
         self._earlier = tuple(earlier)
         self._indexes: list[_Texts] = []
-        # The short texts of all the indexes.
+        # The runs and the short texts of all the indexes.
+        self._all_runs: set[str] = set()
         self._short: set[str] = set()
         self._short_lengths: dict[str, set[int]] = {}
         # Texts that are known to hold no copy, and what `occur_in_code` has found.
@@ -198,6 +199,7 @@ class Repeats:
 
     def _build_indexes(self) -> None:
         self._indexes = [_Texts(self._texts), *map(_indexed, self._earlier)]
+        self._all_runs = set[str]().union(*(index.runs for index in self._indexes))
         self._short = set[str]().union(*(index.short for index in self._indexes))
         self._short_lengths = _lengths_by_start(self._short)
 
@@ -213,14 +215,20 @@ class Repeats:
             for length in lengths[run[:SHORTEST_TEXT]]
             if run[:length] in self._short
         }
-        for index in self._indexes:
-            hits |= index.runs.keys() & runs
+        hits |= self._all_runs & runs
         return list(compress(count(), map(hits.__contains__, words.runs))) if hits else []
 
     def _runs(self, words: Words, firsts: list[int]) -> list[Run]:
         """In order. Parts that overlap are joined, since each may be of another text."""
-        wholes = [run for index in self._indexes for run in _whole_texts(index, words, firsts)]
-        parts = [run for index in self._indexes for run in _parts(index, words, firsts)]
+        runs = {words.runs[first] for first in firsts}
+        starts = {run[:SHORTEST_TEXT] for run in runs}
+        wholes: list[Run] = []
+        parts: list[Run] = []
+        for index in self._indexes:
+            if not index.lengths.keys().isdisjoint(starts):
+                wholes += _whole_texts(index, words, firsts)
+            if not index.runs.keys().isdisjoint(runs):
+                parts += _parts(index, words, firsts)
         merged: list[Run] = []
         for run in sorted(parts, key=_FIRST):
             if merged and run.first < merged[-1].end:

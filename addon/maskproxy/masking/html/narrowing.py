@@ -4,13 +4,15 @@ lexbor tries every selector on every element, and most of a site's rules are for
 """
 
 import re
-from collections.abc import Iterable, Set
+from collections.abc import Callable, Set
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from maskproxy.rules.plan import Mask
 from maskproxy.rules.syntax import split_list
 
+# Trying these few costs less than reading the page's names.
+_FEW_SELECTORS = 4
 _BRACKETED = re.compile(r"""\[(?:[^\]"']|"[^"]*"|'[^']*')*+\]""")
 _INNERMOST = re.compile(r"\([^()]*\)")
 _NAME = re.compile(r"[.#]([\w-]+)")
@@ -23,9 +25,11 @@ class _Index:
     by_name: dict[str, list[tuple[int, frozenset[str]]]]
 
 
-def narrowed(masks: Iterable[Mask], names: Set[str]) -> list[Mask]:
-    """`names`: each class and id in the page, in lower case, since quirks mode ignores case."""
-    kept = []
+def narrowed(masks: list[Mask], read_names: Callable[[], Set[str]]) -> list[Mask]:
+    """It gives each class and id in the page, in lower case, since quirks mode ignores case."""
+    if sum(len(_index(mask.selector).selectors) for mask in masks) <= _FEW_SELECTORS:
+        return masks
+    names, kept = read_names(), []
     for mask in masks:
         index = _index(mask.selector)
         places = sorted(

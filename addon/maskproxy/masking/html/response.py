@@ -16,7 +16,7 @@ from maskproxy.masking.html.masker import Masker, Matches, find
 from maskproxy.masking.html.narrowing import narrowed
 from maskproxy.masking.html.tree import HtmlElement, HtmlTree
 from maskproxy.masking.inference import served
-from maskproxy.masking.inference.judging import judge_served
+from maskproxy.masking.inference.judging import judge_served, require_site_code
 from maskproxy.masking.injection import inline_scripts
 from maskproxy.masking.injection.deposits import guard_key
 from maskproxy.masking.injection.guard import inject_guard
@@ -33,6 +33,8 @@ def mask_html(job: Job, body: bytes, infer: Infer) -> Masked:
     codec, text = html_to_unicode(job.content_type, body, url=job.url)
     tree = HtmlTree(text, is_document=job.reader is Reader.NAVIGATION)
     boundaries = decide(job, tree.root, is_page=tree.is_document)
+    if boundaries.source.is_judged:
+        require_site_code(job, tree)  # before any work that would have to be done again
     regions = job.new_regions()
     page = _Page(job, regions, boundaries, base_of(job.url, tree.root), infer)
     found = None if boundaries.source is Source.MASK_ALL else page.find(tree)
@@ -110,7 +112,7 @@ class _Page:
 
     def find(self, tree: HtmlTree) -> list[Matches]:
         """For each of its scopes."""
-        masks = narrowed(self._masks, tree.names())
+        masks = narrowed(self._masks, tree.names)
         return [find(scope, masks) for scope in tree.scopes]
 
     def mask(self, tree: HtmlTree, found: list[Matches], depth: int = 0) -> bool:
@@ -166,6 +168,7 @@ class _Page:
             }
         inside = unclosed_tags.formatting_in([HtmlElement(box.node) for box in judgement.bodies])
         changed = served.apply(judgement, self.masker, regions)
+        judgement.page.release()
         tree.find_scopes()
         unclosed_tags.strip_parser_copies(tree, inside)
         has_comments = "<!--" in tree.source

@@ -11,7 +11,12 @@ from maskproxy.common.untrusted import Untrusted
 from maskproxy.masking.boundaries import decide
 from maskproxy.masking.html.tree import HtmlTree, for_lexbor
 from maskproxy.masking.inference import live
-from maskproxy.masking.inference.judging import by_structure, judge_drawn, judge_served
+from maskproxy.masking.inference.judging import (
+    by_structure,
+    judge_drawn,
+    judge_served,
+    require_site_code,
+)
 from maskproxy.masking.inference.reasons.judge import Judgement
 from maskproxy.masking.inference.reasons.page import Box, Text
 from maskproxy.masking.inference.reasons.verdicts import Reason
@@ -40,12 +45,13 @@ def explain_served(asked: tuple[Job, str], body: bytes) -> list[Finding] | Scrip
     """`asked` is the page's job, and a selector to preview or nothing."""
     job, preview = asked
     tree = HtmlTree(html_to_unicode(job.content_type, body, url=job.url)[1], is_document=True)
-    boundaries = decide(job, tree.root, is_page=True)
-    regions, engines = job.new_regions(), boundaries.engines
     try:
-        judgement = judge_served(job, tree, by_structure, (), regions, engines, is_nested=False)
+        require_site_code(job, tree)
     except NeedsError as error:
         return cast(Scripts, error.needed)
+    boundaries = decide(job, tree.root, is_page=True)
+    regions, engines = job.new_regions(), boundaries.engines
+    judgement = judge_served(job, tree, by_structure, (), regions, engines, is_nested=False)
     masks = list(boundaries.at(job.url))
     return _findings(judgement, masks, preview, is_judged=boundaries.source.is_judged)
 

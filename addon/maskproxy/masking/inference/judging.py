@@ -29,6 +29,14 @@ def by_structure(root: LexborNode) -> tuple[Mask, ...]:
     return judge_structurally(outline(root))
 
 
+def require_site_code(job: Job, tree: HtmlTree) -> None:
+    """Raises NeedsError if the job's `site_code` is not that of this page's scripts."""
+    if job.site_code is not None:
+        scripts = [script.get("src") for script in tree.root.select("script[src]")]
+        if (wanted := own_scripts(scripts, job.url)) != job.site_code.addresses:
+            raise NeedsError(Scripts(wanted))
+
+
 def judge_served(
     job: Job,
     tree: HtmlTree,
@@ -41,16 +49,11 @@ def judge_served(
 ) -> Judgement:
     """`masked` are the elements that rules have made regions of, by `mem_id`."""
     root, in_frame = tree.root.node, job.in_frame or is_nested
-    scripts = [script.attrs.sget("src") for script in root.css("script[src]")]
-    if job.site_code is not None and not is_nested:
-        wanted = own_scripts(scripts, job.url)
-        if wanted != job.site_code.addresses:
-            raise NeedsError(Scripts(wanted))
     issued = {region.placeholder for region in regions.all()}
     setting = replace(
         _setting(job, [scope.node for scope in tree.scopes], infer, engines),
         is_whole=tree.is_document and not in_frame and not job.is_unfinished,
-        is_framed=in_frame and not scripts,
+        is_framed=in_frame and not root.css_first("script[src]"),
         is_fetched=job.reader is Reader.PAGE,
         regions=masked,
         is_issued=issued.__contains__,

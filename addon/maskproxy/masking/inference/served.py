@@ -63,14 +63,12 @@ def marks_of(judgement: Judgement, regions: Regions) -> list[str]:
     The guard has any other text judged, so the site's own words don't pass in a row that a script
     adds. injected_js/guard/marks.js computes the same hashes.
     """
-    places: dict[Box, str] = {}
-    marked: set[str] = set()
-    for text in (*judgement.page.texts, *judgement.others):
-        if text.reason.shows or text.rewrite:
-            if text.holder not in places:
-                places[text.holder] = _place(text.holder)
-            head = f"{places[text.holder]}{text.attribute}\0"
-            marked.update(head + _NUMBERS.sub("0", each) for each in _readings(text))
+    marked = {
+        f"{_place(text.holder)}{text.attribute}\0{_NUMBERS.sub('0', reading)}"
+        for text in (*judgement.page.texts, *judgement.others)
+        if text.reason.shows or text.rewrite
+        for reading in _readings(text)
+    }
     return sorted({regions.id_of(Kind.TEXT, each)[:_MARK_CHARS] for each in marked})
 
 
@@ -78,8 +76,10 @@ def _readings(text: Text) -> list[str]:
     """The guard sees each node apart, and leaves the placeholders out."""
     if text.rewrite:
         parts = [text.rewrite.before + text.rewrite.after]
+    elif len(text.nodes) > 1:
+        parts = [node.text_content or "" for node in text.nodes]
     else:
-        parts = [node.text_content or "" for node in text.nodes] if text.nodes[1:] else [text.raw]
+        return [] if _PLAINLY_WORDLESS.fullmatch(text.raw) else [text.plain]
     return [" ".join(part.split()) for part in parts if not _PLAINLY_WORDLESS.fullmatch(part)]
 
 

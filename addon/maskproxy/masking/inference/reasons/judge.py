@@ -44,11 +44,12 @@ def judge(root: LexborNode, setting: Setting) -> Judgement:
     around = Surroundings(page, others, setting)
     decider = Decider(page, setting)
     parts = set() if own else _own_parts(page, setting)
+    place_in_flow = partial(place_of, around)
     for text in page.texts:
         if text in own or text in parts:
             text.reason = Reason.PUBLICATION
         else:
-            decider.decide(text, partial(place_of, around))
+            decider.decide(text, place_in_flow)
     _decide_split_sentences(page, decider, around)
     bodies = _bodies(page, setting)
     covered = {box for body in bodies for box in body.downwards()}

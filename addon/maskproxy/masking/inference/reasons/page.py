@@ -129,6 +129,12 @@ class Page:
         self._shapes: dict[tuple[int, str, str | int], int] = defaultdict(count(1).__next__)
         self.root = self._box(root, None, 0)
 
+    def release(self) -> None:
+        """Ends its use. Its cycles would take the garbage collector several times as long."""
+        for box in self.boxes:
+            box.parent = box.control = box.record = None
+            box.loose.clear()
+
     def with_traits(self, traits: int) -> list[Box]:
         """Those with any of them."""
         return [box for box in self.boxes if box.traits & traits]
