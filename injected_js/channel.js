@@ -24,8 +24,9 @@ export const reservedUrl = (name) => PAGE.origin + VOCABULARY.reservedPath + nam
  * Sends without waiting, and tries again after a failure.
  * @param {string} name
  * @param {string} json
+ * @param {() => void} [done] Called when the first try has ended, however it did.
  */
-export function send(name, json) {
+export function send(name, json, done) {
   const body = scramble(json);
   /** @param {number} attempt */
   const post = (attempt) => {
@@ -35,6 +36,7 @@ export function send(name, json) {
     const options = bare({ method: "POST", mode: "no-cors", credentials: "omit", body, keepalive });
     const sent = nativeFetch(reservedUrl(name), options);
     then(sent, (response) => statusOf(response) >= 500 && retry(), retry);
+    if (done && !attempt) then(sent, done, done);
   };
   post(0);
 }

@@ -17,6 +17,8 @@ interface PageSettings {
   placeholders: string[];
   source: string;
   notes: string[];
+  markups?: string[];
+  namesInside?: string[];
   skeletons: string[];
   scripts: string[];
   // Each with its name, its stand-in and its data.
@@ -49,6 +51,7 @@ declare const VOCABULARY: {
     shortestRun: number;
     unspaced: string;
     levels: number;
+    servedChars: number;
     uses: [string, string][];
     loadsCode: string;
     loaded: string;
@@ -74,6 +77,6 @@ type Note = {
   texts?: string[];
   aliases?: [string, string, boolean?][];
   kept?: string[];
-  cleared?: string[];
+  served?: string;
 };
 type Verdict = string | true | null;

@@ -40,10 +40,11 @@ import { editorFramesIn, isEditor, maskEditor } from "./editors.js";
 import { isField, maskField } from "./fields.js";
 import { whileOut } from "./frames.js";
 import { hideAddress, opaqueId } from "./links.js";
-import { hide, inertCopy, markups, takeOriginals } from "./originals.js";
+import { hide, inertCopy, takeOriginals } from "./originals.js";
 import { addRegion, idOf, isPlaceholder } from "./regions.js";
 import { rememberMasked } from "./repeats.js";
 import { followingLinks, keptPlaceholder, restoreServed } from "./served.js";
+import { markups } from "./served_markup.js";
 import { contentOf, shadowOf } from "./shadows.js";
 import { isSkeleton } from "./skeletons.js";
 import { signatureOf, stripParserCopies } from "./unclosed_tags.js";
@@ -278,7 +279,8 @@ export function blank(region, watch) {
     };
     readInside(element, tag, reading);
     placeholder = test(LISTS, tag) ? "" : placeholderFor(reading, tag, attribute);
-    if (placeholder && !attribute && !markups.has(placeholder)) {
+    const isServed = placeholder === trim(reading.text);
+    if (placeholder && !attribute && !isServed && !markups.has(placeholder)) {
       markups.set(placeholder, `<div>${reading.markup}</div>`);
     }
     placeholder = keptPlaceholder(element, placeholder);

@@ -19,9 +19,10 @@ import { WORDLESS, isField, maskField, needsMask } from "./fields.js";
 import { silenceInternals } from "./internals.js";
 import { contentIn } from "./served.js";
 import { infers } from "./judging.js";
-import { OUT_OF_EDITOR, expand, hide, holderFor, holders, markups } from "./originals.js";
+import { OUT_OF_EDITOR, expand, hide, holderFor, holders } from "./originals.js";
 import { idOf } from "./regions.js";
 import { enforce } from "./rules.js";
+import { markupOf } from "./served_markup.js";
 import { above, contentOf, shadowOf } from "./shadows.js";
 import { style } from "./styles.js";
 import { isMadeUp, standInFor } from "./tags.js";
@@ -128,7 +129,7 @@ function maskAttributes(element, holder, isTheSites, isHost) {
  */
 function swapForOriginal(node, editor, placeholder) {
   const parent = /** @type {Element | null} */ (parentNode(node));
-  const content = contentIn(markups.get(placeholder) ?? "");
+  const content = contentIn(markupOf(placeholder) ?? "");
   /** @param {string} selector */
   const holds = (selector) => {
     let isThere = false;

@@ -7,12 +7,14 @@ import { apply, asString, includes, indexOf, lower, replaceMatches } from "../bu
 import { slice, test } from "../builtins.js";
 import { List, SafeMap, SafeSet } from "../collections.js";
 import { eachMatch, getAttribute, rootOf } from "../dom.js";
+import { eachPart } from "../parts.js";
 import { patchMethod } from "../patch.js";
 import { formerAttribute } from "./attributes.js";
 import { isPageCalling } from "./callers.js";
 import { quietly } from "./observers.js";
-import { placeholdersOf, servedRegions } from "./originals.js";
+import { placeholdersOf } from "./originals.js";
 import { restoreServed } from "./served.js";
+import { servedRegionOf } from "./served_markup.js";
 import { CHECKED_INPUTS } from "./validation.js";
 import { catchUp } from "./watch.js";
 import { writeAttribute } from "./writes.js";
@@ -27,6 +29,7 @@ const CHANGED_ATTRIBUTE = /\[(type|value|name|data-[\w-]+)=(["']?)([^\]]*)\2\]/g
 
 /** @type {SafeSet<string>} Those of the elements in regions, as a selector writes them. */
 const namesInside = new SafeSet();
+eachPart((part) => new List(part.namesInside).forEach((name) => namesInside.add(name)));
 /** @type {SafeSet<string>} */
 const sought = new SafeSet();
 /** @type {SafeMap<string, number>} By selector: the value of `arrivals` at its last search. */
@@ -49,12 +52,12 @@ export function noteNames(attribute, value) {
 
 /** @param {string} markup A served region's, with its own element. */
 export function noteNamesIn(markup) {
+  arrivals++;
   const ownEnd = indexOf(markup, ">");
   replaceMatches(markup, IN_MARKUP, (one) => {
     if (one.index < ownEnd) return "";
     if (one[2]) noteNames(one[2], one[3]);
     else namesInside.add(one[1]);
-    arrivals++;
     return "";
   });
 }
@@ -104,7 +107,7 @@ function bringBack(root, selector) {
 
 /** @type {(element: Element, wanted: List<List<string>>) => void} */
 function giveBack(element, wanted) {
-  const markup = servedRegions.get(element)?.markup ?? "";
+  const markup = servedRegionOf(element)?.markup ?? "";
   /** @param {string} name */
   const isThere = (name) => includes(markup, test(/^[#.]/, name) ? slice(name, 1) : `<${name}`);
   if (wanted.some((names) => names.every(isThere))) restoreServed(element, false);

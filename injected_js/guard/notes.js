@@ -33,7 +33,7 @@ function take(note) {
 /**
  * @param {"copies" | "notes"} name
  * @param {object} question
- * @returns {{verdicts: Verdict[], values: string[]} | null} Null after any failure.
+ * @returns {{verdicts: Verdict[], values: string[], markups: any[]} | null} Null after any failure.
  */
 export function request(name, question) {
   const packed = askAndWait(name, stringify(question));
@@ -43,7 +43,7 @@ export function request(name, question) {
 }
 
 export function fetchNotes() {
-  for (let note; (note = unread.pop());) {
+  for (let note; (note = unread.shift());) {
     if (note[0] === "{") take(parseJson(note));
     else if (!request("notes", { notes: note, source: PAGE.source }))
       throw "maskproxy gave no answer";

@@ -12,6 +12,7 @@ import { trustedHtml } from "../trusted.js";
 import { keepCopy } from "./attribute_data.js";
 import { addRegion } from "./regions.js";
 import { noteNamesIn } from "./lookups.js";
+import { keepServed, markupOf, servedKeys } from "./served_markup.js";
 import { PLACEHOLDERS, placeholderIn, typedPlaceholders } from "./typing.js";
 import { eraseAttribute } from "./writes.js";
 
@@ -26,8 +27,6 @@ import { eraseAttribute } from "./writes.js";
  * @property {boolean} [hasOnlyOwn] No other placeholder stands for anything here.
  */
 
-/** @typedef {{placeholder: string, markup: string, followsLinks: boolean}} ServedRegion */
-
 export const PACKED_ORIGINALS = "data-maskproxy-original";
 
 const inert = document.implementation.createHTMLDocument();
@@ -39,12 +38,8 @@ const TEMPLATE = inert.createElement("template");
 export const originals = new SafeMap();
 /** @type {SafeMap<string, List<string>>} By original: one for each label. */
 export const placeholdersOf = new SafeMap();
-/** @type {SafeMap<string, string>} By placeholder: the markup of a region, with its own element. */
-export const markups = new SafeMap();
 /** @type {SafeMap<string, string>} */
 const textsOfMarkups = new SafeMap();
-/** @type {SafeWeakMap<Node, ServedRegion>} Elements whose content the proxy took out. */
-export const servedRegions = new SafeWeakMap();
 /** @type {SafeWeakMap<Node, Holder>} */
 export const holders = new SafeWeakMap();
 
@@ -91,30 +86,37 @@ export function hide(label, text, holder, fieldName) {
   return placeholder;
 }
 
-/** @param {Element} element Takes off what masking/html/originals.py has packed. */
+/** @type {(element: Element, packed: string) => void} */
+function takeOriginal(element, packed) {
+  const entry = parseJson(unpack(packed));
+  if (typeof entry[2] === "string") keepCopy(entry[2], entry[0], entry[1]);
+  else if (entry.length > 2) {
+    keepServed(entry[2] === null ? "" : packed, entry[0], entry[1], entry[2]);
+    if (entry[2] !== null) noteServed(element, packed, entry[1]);
+  } else {
+    keep(entry[0], entry[1]);
+    const holder = holderFor(element);
+    holder.own.add(entry[0]);
+    holder.label ||= labelOf(entry[0]);
+  }
+}
+
+/** @type {(element: Element, key: string, markup: string) => void} */
+function noteServed(element, key, markup) {
+  servedKeys.set(element, key);
+  noteNamesIn(markup);
+}
+
+/** @param {Element} element Takes off what masking/html/originals.py has put on it. */
 export function takeOriginals(element) {
   const packed = getAttribute(element, PACKED_ORIGINALS);
   if (packed === null) return;
   eraseAttribute(element, PACKED_ORIGINALS);
-  replaceMatches(packed, /\S+/g, (each) => {
+  replaceMatches(packed, /#(\S+)|\S+/g, (each) => {
     try {
-      const entry = parseJson(unpack(each[0]));
-      if (typeof entry[2] === "string") keepCopy(entry[2], entry[0], entry[1]);
-      else if (entry.length > 2) {
-        markups.set(entry[0], entry[1]);
-        if (entry[2] === null) return "";
-        noteNamesIn(entry[1]);
-        servedRegions.set(element, {
-          placeholder: entry[0],
-          markup: entry[1],
-          followsLinks: entry[2],
-        });
-      } else {
-        keep(entry[0], entry[1]);
-        const holder = holderFor(element);
-        holder.own.add(entry[0]);
-        holder.label ||= labelOf(entry[0]);
-      }
+      // The names in markup that is kept apart have come with the page's settings.
+      if (each[1]) noteServed(element, each[1], "");
+      else takeOriginal(element, each[0]);
     } catch {
       // It was packed for another origin. The proxy restores its placeholder on saving.
     }
@@ -127,7 +129,7 @@ function originalOf(placeholder, holder) {
   const isForeign = holder && !holder.own.has(placeholder);
   if (isForeign && (holder.hasOnlyOwn || typedPlaceholders.has(placeholder))) return undefined;
   // An ordinary region's text is given only once the page has put it in a field or an editor.
-  const markup = holder && !originals.has(placeholder) && markups.get(placeholder);
+  const markup = holder && !originals.has(placeholder) && markupOf(placeholder);
   if (!markup) return originals.get(placeholder);
   if (!textsOfMarkups.has(markup))
     textsOfMarkups.set(markup, textContent(parseInert(markup)) ?? "");

@@ -7,7 +7,7 @@ import { patchMethod } from "../patch.js";
 import { hasNewWords } from "./aliases.js";
 import { askNow, isJudged } from "./asking.js";
 import { protectNavigation } from "./navigation.js";
-import { addRegion, isPlaceholder } from "./regions.js";
+import { addRegion, deposit, isPlaceholder } from "./regions.js";
 import { drawnTexts, wordsIn } from "./repeated_attributes.js";
 import { sourcesOf } from "./repeats.js";
 import { protectRouters } from "./routers.js";
@@ -101,6 +101,8 @@ export function protectOutlets(realm, catchUp) {
   before(realm, "alert confirm prompt", (given) => {
     given[0] = shown("#message", given[0]);
     if (given.length > 1) given[1] = shown("#message", given[1]);
+    // Nothing else runs until the dialog is closed.
+    deposit();
   });
   for (const tag of new List(["Input", "TextArea", "Select", "Button"])) {
     const fields = /** @type {any} */ (realm)[`HTML${tag}Element`];

@@ -3,7 +3,7 @@
 import { slice, stringify } from "../builtins.js";
 import { send } from "../channel.js";
 import { List, SafeMap } from "../collections.js";
-import { listen, soon } from "../dom.js";
+import { later, listen, soon } from "../dom.js";
 import { eachPart } from "../parts.js";
 import { keyedHash } from "./hash.js";
 import { textIn, tidied } from "./plain_text.js";
@@ -11,6 +11,7 @@ import { textIn, tidied } from "./plain_text.js";
 const DEPOSIT_CHARS = 2000000;
 // The proxy may have restarted, so what is masked again after this long is deposited again.
 const TRUSTED_MS = 1000;
+const WAIT_MS = 200;
 
 const pageAge = performance.now.bind(performance);
 
@@ -28,9 +29,13 @@ eachPart((part) => {
 const values = new SafeMap();
 let valueChars = 0;
 let undeposited = "";
+let unanswered = 0;
+let isLeaving = false;
 
-function deposit() {
-  if (undeposited) send("deposit", `[${pageAge() | 0},${undeposited}]`);
+export function deposit() {
+  if (!undeposited) return;
+  unanswered++;
+  send("deposit", `[${pageAge() | 0},${undeposited}]`, () => --unanswered || deposit());
   undeposited = "";
 }
 
@@ -77,10 +82,25 @@ function keepValue(placeholder, entry) {
 /** @param {string} entry */
 function queue(entry) {
   if (undeposited) undeposited += ",";
+  // A busy page is slow to hear of an answer, so it sends a few large deposits and not many small.
+  else if (unanswered && !isLeaving) later(deposit, WAIT_MS);
   else soon(deposit);
   undeposited += entry;
   if (undeposited.length > DEPOSIT_CHARS) deposit();
 }
 
-// Whatever the vault has lost meanwhile, it has a form's values when the form arrives.
-listen(window, "formdata", () => values.forEach(queue), true);
+/** Whatever the vault has lost meanwhile, it has a form's values when the form arrives. */
+function depositValues() {
+  values.forEach(queue);
+  soon(deposit);
+}
+
+/** @param {Event} event */
+function onPageTransition(event) {
+  isLeaving = event.type === "pagehide";
+  deposit();
+}
+
+listen(window, "formdata", depositValues, true);
+listen(window, "pagehide", onPageTransition, true);
+listen(window, "pageshow", onPageTransition, true);

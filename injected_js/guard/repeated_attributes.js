@@ -20,7 +20,7 @@ import { keepCopy } from "./attribute_data.js";
 import { isField, maskField, needsMask, valueOf } from "./fields.js";
 import { hideAddress, isOwnSite, resolve } from "./links.js";
 import { isPlaceholder } from "./regions.js";
-import { isCleared, sourcesOf } from "./repeats.js";
+import { sourcesOf, wasServed } from "./repeats.js";
 import { writeAttribute, writes } from "./writes.js";
 
 const { copies } = VOCABULARY;
@@ -101,8 +101,7 @@ export function maskRepeatIn(element, name) {
     replaceMatches(value, /url\(["']?(?!["']|data:)([^"')]+)/g, (url) => (address += ` ${url[1]}`));
     text = wordsIn(value) + address;
   } else if (use === "data" && test(SENTENCE_IN_ADDRESS, value)) address = value;
-  let found = text ? (use === "names" ? sourcesOfNames : sourcesOf)(text, element) : null;
-  if (found && isCleared(name, value, found)) found = null;
+  const found = text ? (use === "names" ? sourcesOfNames : sourcesOf)(text, element) : null;
   const isMaskedLink =
     tag === "a" &&
     name === "href" &&
@@ -110,7 +109,8 @@ export function maskRepeatIn(element, name) {
     !isOwnSite(resolve(value, element).host) &&
     !isThePagesOwn(element) &&
     isPlaceholder(trim(textContent(element) ?? ""));
-  if (!found && !isMaskedLink && !(address && hasNewWords(address))) return;
+  const isSuspect = found || (address && hasNewWords(address));
+  if (!isMaskedLink && (!isSuspect || wasServed(name, value, found))) return;
 
   /** @param {string | true} verdict */
   const change = (verdict) => {

@@ -1,11 +1,13 @@
 /** Remembers what has been masked, and finds what may repeat it, however a page has escaped it. */
 
-import { fromCharCode, includes, replaceMatches, slice, stringify, test } from "../builtins.js";
+import { fromCharCode, hasOwn, includes, replaceMatches, slice } from "../builtins.js";
+import { stringify, test } from "../builtins.js";
 import { send } from "../channel.js";
 import { List, SafeMap, SafeSet } from "../collections.js";
 import { documentElement, isConnected, later, listen, textContent } from "../dom.js";
 import { trustedHtml } from "../trusted.js";
 import { askNow, askProxy, isJudged } from "./asking.js";
+import { keyedHash } from "./hash.js";
 import { eachNote, fetchNotes } from "./notes.js";
 import { isPlaceholder } from "./regions.js";
 import { eachKey } from "./text_index.js";
@@ -67,28 +69,29 @@ export function rememberMasked(text) {
   if (includes(text, "\n")) replaceMatches(text, SHORT_LINE, (line) => (index(line[0]), ""));
 }
 
-/** @type {SafeSet<string>} The masked texts that the proxy has searched the served page for. */
-const servedTexts = new SafeSet();
-/** @type {SafeSet<string>} The served attributes that look like copies of those, and are none. */
-const cleared = new SafeSet();
-
-/** @type {(value: string) => string} Rows' addresses mostly differ only in their numbers. */
-const shapeOf = (value) =>
-  test(/^[^\s%]*\/[^\s%]*$/, value) ? replaceMatches(value, /\d/g, () => "0") : value;
+/** What the proxy has served, and the masked texts that it searched all of that for. */
+let served = { attributes: "", texts: /** @type {SafeSet<string>} */ (new SafeSet()) };
 
 eachNote((note) => {
+  // A later part of a streamed page has the whole page's, searched for more texts.
+  const isWhole = hasOwn(note, "served");
+  if (isWhole) served = { attributes: ` ${note.served} `, texts: new SafeSet() };
   for (const text of new List(note.texts)) {
-    servedTexts.add(text);
+    if (isWhole) served.texts.add(text);
     index(text);
   }
-  for (const attribute of new List(note.cleared)) cleared.add(shapeOf(attribute));
 });
 
-/** @type {(name: string, value: string, sources: SafeSet<string>) => boolean} */
-export function isCleared(name, value, sources) {
-  let isKnown = cleared.has(shapeOf(`${name}=${value}`));
-  sources.forEach((source) => (isKnown &&= servedTexts.has(source)));
-  return isKnown;
+/**
+ * Whether the proxy has let this attribute stand already, knowing all that it may repeat.
+ * @type {(name: string, value: string, sources: SafeSet<string> | null) => boolean}
+ */
+export function wasServed(name, value, sources) {
+  let isSearched = served.attributes !== "";
+  sources?.forEach((source) => (isSearched &&= served.texts.has(source)));
+  if (!isSearched) return false;
+  const hash = slice(keyedHash(`text\0\0${name}=${value}`), 0, VOCABULARY.copies.servedChars);
+  return includes(served.attributes, ` ${hash} `);
 }
 
 /** @param {string} code As a script, an address or markup would mean it. */

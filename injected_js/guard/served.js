@@ -6,7 +6,8 @@ import { appendChild, attributeNames, firstChild, getAttribute, removeChild } fr
 import { TEXT, insertBefore, nodeType, setData, replaceChildren, textContent } from "../dom.js";
 import { giveAttribute } from "./attributes.js";
 import { hush } from "./observers.js";
-import { parseInert, servedRegions, takeOriginals } from "./originals.js";
+import { parseInert, takeOriginals } from "./originals.js";
+import { servedKeys, servedRegionOf } from "./served_markup.js";
 
 /**
  * The served placeholder of each region that has its elements back, and the one that the guard
@@ -38,10 +39,10 @@ export function contentIn(markup, onto) {
  */
 export function restoreServed(element, isEdited) {
   takeOriginals(element);
-  const served = servedRegions.get(element);
+  const served = servedRegionOf(element);
   // The parser may be halfway through it, or the page may have changed it.
   if (!served || trim(textContent(element) ?? "") !== served.placeholder) return;
-  servedRegions.delete(element);
+  servedKeys.delete(element);
   namesakes.set(element, bare({ served: served.placeholder, ours: "" }));
   if (served.followsLinks) followingLinks.add(element);
   hush();

@@ -5,9 +5,9 @@ import { SafeWeakMap } from "../collections.js";
 import { dataOf, firstElement, getAttribute, rootOf, textContent } from "../dom.js";
 import { escapeHtml } from "./attributes.js";
 import { isField, maskField } from "./fields.js";
-import { markups } from "./originals.js";
 import { addRegion, idOf, isPlaceholder } from "./regions.js";
 import { rememberMasked } from "./repeats.js";
+import { markups } from "./served_markup.js";
 import { style } from "./styles.js";
 import { eraseAttribute, writeAttribute, writeData } from "./writes.js";
 

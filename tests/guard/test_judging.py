@@ -64,6 +64,7 @@ def questions_in(page):
 def test_served_attributes_that_only_look_like_copies_need_no_question(site, page):
     asked = questions_in(page)
     links = "".join(f'<a href="/posts/{n}/reply" data-url="/reply">Reply</a>' for n in range(3))
+    links += '<a href="/reply/zqvex-marlo-quib">Reply</a><i class="quick-reply-to-post"></i>'
     page.goto(site.serve(document(f"{NAV}<p data-untrusted>Reply</p>{links}<main></main>")))
     assert ids_in(page.inner_text("p"))
     assert not asked

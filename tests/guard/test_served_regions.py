@@ -91,3 +91,29 @@ def test_a_script_may_measure_text_that_has_been_masked(show):
         measure = () => [new Range().setStart(node, 99), node.splitText(99)].length""")
     page.evaluate("draw()")
     assert page.evaluate("measure()") == 2
+
+
+LONG_POSTS = "".join(
+    f'<div class="review" id="post-{n}"><p class="body">{n} {f"<b>{SECRET}</b> " * 400}</p></div>'
+    for n in range(9)
+)
+EDIT = """edit = () => {
+    const post = document.getElementById("post-7");
+    post.contentEditable = true;
+    return post.innerHTML }"""
+
+
+def test_long_regions_stay_out_of_the_document_until_a_script_needs_them(site, both):
+    address = site.serve(f"<!doctype html>{LONG_POSTS}<script>{EDIT}</script>")
+    sizes = [len(page.goto(address).body()) for page in both]
+    assert sizes[1] < sizes[0] / 4
+    direct, proxied = both
+    assert proxied.evaluate("edit()") == direct.evaluate("edit()")
+    assert SECRET not in observe(proxied)
+
+
+def test_a_region_whose_markup_cannot_be_fetched_stays_a_placeholder(site, page):
+    page.goto(site.serve(f"<!doctype html>{LONG_POSTS}<script>{EDIT}</script>"))
+    page.route("**/.maskproxy/notes", lambda route: route.abort())
+    assert ids_in(page.evaluate("edit()"))
+    assert SECRET not in observe(page)

@@ -1,45 +1,109 @@
-"""What the proxy masked in an element, packed in an attribute for the guard.
+"""What the proxy masked in an element, kept for the guard to give the page's own scripts.
 
-The guard takes the attribute off, and keeps the original for the page's own scripts: a field's
-value, or a region's markup in case a script looks into the region or makes it editable.
+A field's value is packed in an attribute, which the guard takes off. A region's markup is needed
+only if a script looks into the region or makes it editable. Few pages do, so a document's markup
+is kept apart, and the attribute holds only a key to it.
 """
 
 import base64
+import hashlib
 import html
 import json
+import re
 
+from maskproxy.masking.copies import notes
 from maskproxy.masking.html.element import Element
 from maskproxy.masking.injection.scramble import scramble
+from maskproxy.masking.region import Region
 
 ATTRIBUTE = "data-maskproxy-original"
 
+# Markup up to this size goes into the page's settings. The guard fetches more when it needs it.
+_INLINE_CHARS = 8192
+_KEY_BYTES = 5
+_TAG = re.compile(r"<([a-z][\w-]*)", re.ASCII)
+_NAMES = re.compile(r' (id|class)="([^"]*)"')
+
 _as_json = json.JSONEncoder(ensure_ascii=False).encode
+
+# A placeholder, its markup, and whether its links can be followed. That is None for a mere text.
+type _Markup = tuple[str, str, bool | None]
 
 
 class Originals:
     def __init__(self, key: bytes | None) -> None:
         """`key` is the guard's. With None, the reader has no guard and gets no originals."""
         self._key = key
+        self._apart: dict[str, _Markup] | None = None
+        self.for_vault: list[Region] = []
+
+    def keep_markup_apart(self) -> None:
+        """For a document, which has `settings` to carry it. A fragment has only its attributes."""
+        self._apart = {}
 
     def keep_value(self, element: Element, placeholder: str, value: str) -> None:
-        self._pack(element, [placeholder, value])
+        self._pack(element, (placeholder, value))
 
     def keep_markup(
         self, element: Element, placeholder: str, markup: str, *, follow_links: bool
     ) -> None:
-        self._pack(element, [placeholder, markup, follow_links])
+        entry = placeholder, markup, follow_links
+        # The guard puts an editor's content back at once.
+        if self._apart is None or "contenteditable" in element.attributes:
+            return self._pack(element, entry)
+        message = f"{placeholder}{follow_links}{markup}".encode(errors="replace")
+        key = hashlib.blake2s(message, key=self._key or b"", digest_size=_KEY_BYTES).hexdigest()
+        self._apart[key] = entry
+        return _add(element, f"#{key}")
 
     def keep_text(self, element: Element, placeholder: str, text: str) -> None:
         """For a text that was masked where it stood, in an element that is otherwise whole."""
-        self._pack(element, [placeholder, f"<p>{html.escape(text)}</p>", None])
+        entry = placeholder, f"<p>{html.escape(text)}</p>", None
+        if self._apart is None:
+            self._pack(element, entry)
+        else:
+            self._apart[placeholder] = entry
 
     def keep_data(self, element: Element, name: str, shown: str, value: str) -> None:
         """For a `data-` attribute that repeats a region."""
-        self._pack(element, [shown, value, name])
+        self._pack(element, (shown, value, name))
 
-    def _pack(self, element: Element, entry: list[str | bool | None]) -> None:
-        if self._key is None:
-            return
-        data = _as_json(entry).encode(errors="replace")
-        packed = base64.b64encode(scramble(data, self._key)).decode()
-        element.set(ATTRIBUTE, f"{element.get(ATTRIBUTE)} {packed}".lstrip())
+    def settings(self, secret: bytes, origin: str) -> dict[str, object]:
+        """For injected_js/guard/served_markup.js. It leaves large markup in `for_vault`."""
+        if not self._apart:
+            return {}
+        entries = self._apart.values()
+        written: notes.Notes = {
+            "markups": [
+                (key if each[2] is not None else "", *each) for key, each in self._apart.items()
+            ]
+        }
+        if (
+            sum(len(placeholder) + len(markup) for placeholder, markup, _ in entries)
+            <= _INLINE_CHARS
+        ):
+            markups = _as_json(written).encode(errors="replace").decode()
+        else:
+            self.for_vault = [notes.stored(written, secret, origin)]
+            markups = self.for_vault[0].id
+        inside = "".join(
+            markup.partition(">")[2] for _, markup, links in entries if links is not None
+        )
+        return {"markups": [markups], "namesInside": _names_in(inside)}
+
+    def _pack(self, element: Element, entry: tuple[str | bool | None, ...]) -> None:
+        if self._key is not None:
+            data = _as_json(entry).encode(errors="replace")
+            _add(element, base64.b64encode(scramble(data, self._key)).decode())
+
+
+def _add(element: Element, item: str) -> None:
+    element.set(ATTRIBUTE, f"{element.get(ATTRIBUTE)} {item}".lstrip())
+
+
+def _names_in(markup: str) -> list[str]:
+    """Its tags, ids and classes, as a selector writes them. A search for one needs the markup."""
+    names = set(_TAG.findall(markup))
+    for attribute, value in set(_NAMES.findall(markup)):
+        names.update(("#" if attribute == "id" else ".") + name for name in value.split())
+    return sorted(names)

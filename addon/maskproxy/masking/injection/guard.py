@@ -94,6 +94,7 @@ def _settings(
         "masks": list(map(_as_data, boundaries.masks)),
         "placeholders": [region.placeholder for region in regions.all()],
         "skeletons": list(masker.skeletons),
+        **masker.originals.settings(job.secret, job.origin),
     }
 
 
