@@ -1,6 +1,10 @@
 import js from "@eslint/js";
 import globals from "globals";
 
+const REPLACEABLE = Object.keys({ ...globals.builtin, ...globals.browser }).filter(
+  (name) => !["window", "document", "undefined"].includes(name),
+);
+
 export default [
   { ignores: [".venv", ".tools", "**/*.min.js"] },
   js.configs.recommended,
@@ -21,6 +25,14 @@ export default [
           message: "It uses an iterator that the page can replace.",
         },
       ],
+    },
+  },
+  {
+    // This code starts after the page's own, which may have replaced any built-in.
+    files: ["injected_js/shim/tools/**"],
+    rules: {
+      "no-restricted-globals": ["error", ...REPLACEABLE],
+      "no-restricted-imports": ["error", { patterns: [{ regex: "^[.][.]/(?!shared[.]js$)" }] }],
     },
   },
 ];

@@ -20,6 +20,10 @@ function withProperty(owner, key, value, action) {
   }
 }
 
+/** @type {(hash: string, sites: List<any>) => boolean} Whether it is the guard's or the shim's. */
+export const isOurs = (hash, sites) =>
+  hash === sites[0].getScriptHash() || hash === VOCABULARY.toolsHash;
+
 /** @type {(Errors: ErrorConstructor, most: number) => List<any> | null} Innermost first. */
 export function callSitesBy(Errors, most) {
   let sites = null;

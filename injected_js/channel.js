@@ -41,19 +41,25 @@ export function send(name, json, done) {
   post(0);
 }
 
+/** @type {(method: string, name: string, body: Uint8Array<ArrayBuffer> | null) => string | null} */
+function requestAndWait(method, name, body) {
+  try {
+    const request = new Xhr();
+    openXhr(request, method, reservedUrl(name), false);
+    sendXhr(request, body);
+    return xhrStatus(request) === 200 ? xhrText(request) : null;
+  } catch {
+    return null;
+  }
+}
+
 /**
  * Blocks the page until the proxy answers, so that nothing is painted or read meanwhile.
  * @param {string} name
  * @param {string} json
  * @returns {string | null} The answer, or null after any failure.
  */
-export function askAndWait(name, json) {
-  try {
-    const request = new Xhr();
-    openXhr(request, "POST", reservedUrl(name), false);
-    sendXhr(request, scramble(json));
-    return xhrStatus(request) === 200 ? xhrText(request) : null;
-  } catch {
-    return null;
-  }
-}
+export const askAndWait = (name, json) => requestAndWait("POST", name, scramble(json));
+
+/** @type {(name: string) => string | null} The same for a file, which the browser keeps. */
+export const fetchAndWait = (name) => requestAndWait("GET", name, null);

@@ -63,6 +63,8 @@ declare const VOCABULARY: {
   };
   style: string;
   frameScript: string;
+  toolsFile: string;
+  toolsHash: string;
   workerEnding: string;
   linksPerRegion: number;
   strictStyle: string;

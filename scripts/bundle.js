@@ -1,13 +1,22 @@
-/** Builds the script that the proxy injects. With `--check`, it fails if the committed one differs. */
+/** Builds the scripts that the proxy injects. With `--check`, it fails if a committed one differs. */
 
 import { readFileSync, writeFileSync } from "node:fs";
 import { buildSync } from "esbuild";
 
-const BUNDLES = { "injected_js/main.js": "addon/maskproxy/masking/injection/guard.min.js" };
+const BUNDLES = {
+  "guard.min.js": { entryPoints: ["injected_js/main.js"], format: "esm" },
+  // The guard gives it a `require` for the one module that it imports from there.
+  "tools.min.js": {
+    entryPoints: ["injected_js/shim/tools/main.js"],
+    format: "cjs",
+    external: ["*/shared.js"],
+  },
+};
 
-for (const [source, target] of Object.entries(BUNDLES)) {
-  const options = { bundle: true, minify: true, format: "esm", target: "es2023", write: false };
-  const { text } = buildSync({ entryPoints: [source], ...options }).outputFiles[0];
+for (const [name, own] of Object.entries(BUNDLES)) {
+  const target = `addon/maskproxy/masking/injection/${name}`;
+  const options = { bundle: true, minify: true, target: "es2023", write: false };
+  const { text } = buildSync({ ...options, ...own }).outputFiles[0];
   if (!process.argv.includes("--check")) writeFileSync(target, text);
   else if (readFileSync(target, "utf8") !== text) {
     console.error(`${target} is out of date. Run: npm run bundle`);

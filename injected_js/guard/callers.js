@@ -4,7 +4,7 @@
  */
 
 import { getter, includes, startsWith } from "../builtins.js";
-import { callSitesBy } from "../call_sites.js";
+import { callSitesBy, isOurs } from "../call_sites.js";
 import { List, SafeSet } from "../collections.js";
 import { currentScript } from "../dom.js";
 import { sha256 } from "./sha256.js";
@@ -40,7 +40,7 @@ export function hasPageOnStack() {
   if (!sites) return true;
   for (const site of sites) {
     const hash = site.getScriptHash();
-    if (!site.getLineNumber() || hash === sites[0].getScriptHash()) continue;
+    if (!site.getLineNumber() || isOurs(hash, sites)) continue;
     // React wraps a field's getter in one of its own, whoever is reading.
     if (startsWith(`${site.getFunctionName()} `, "get ")) continue;
     if (!site.isEval()) return !!site.getFileName() || isInlineScript(hash);

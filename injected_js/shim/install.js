@@ -3,23 +3,18 @@
  * tamper with a frame's built-ins before the frame's own guard runs, but not with the tab's.
  */
 
-import { bare, defineProperty, getter } from "../builtins.js";
+import { apply, bare, defineProperty, getter } from "../builtins.js";
 import { listen, readyState } from "../dom.js";
 import { isPlaceholder } from "../guard/regions.js";
 import { rememberMasked, withoutRepeats } from "../guard/repeats.js";
+import { patchMethod } from "../patch.js";
 import { PAGE } from "../settings.js";
-import { scanFormsSoon } from "./forms.js";
-import { hasEntries } from "./hub.js";
+import { lockAbortControllers } from "./controllers.js";
+import { closePlace, listenForFrames, places, scanFormsSoon } from "./documents.js";
 import { provideContext } from "./interfaces.js";
-import { IS_SECURE, documentAddress } from "./natives.js";
-import { observeFetch } from "./outbound.js";
-import { places, whenAllowed } from "./places.js";
-import { answerFrames } from "./ports.js";
-import { closePlace, purgeAfterNavigation } from "./registrations.js";
-import { lockAbortControllers } from "./signals.js";
-import { extendSubmitEvents } from "./submitting.js";
-import { openUplink, pauseUplink } from "./uplink.js";
-import { parentWindow } from "./windows.js";
+import { loaded } from "./loading.js";
+import { IS_SECURE, documentAddress, parentWindow } from "./natives.js";
+import { extendSubmitEvents } from "./submit_events.js";
 
 // On each document that a shim serves: the function by which it takes on a frame.
 const ADOPT = Symbol.for("maskproxy.adopt");
@@ -50,19 +45,19 @@ function followLifecycle(place) {
     route = documentAddress(place.document);
     // Routers replace an entry with itself to keep a scroll position.
     const type = navigationTypeOf(event);
-    if (route !== before || type === "push" || type === "traverse") purgeAfterNavigation(place);
+    if (route !== before || type === "push" || type === "traverse") {
+      loaded.tools?.purgeAfterNavigation(place);
+    }
   };
   /** @param {PageTransitionEvent} event */
   const onHide = (event) => {
     if (!event.isTrusted) return;
-    if (realm === window && !parentWindow(realm)) pauseUplink(true);
+    if (realm === window && !parentWindow(realm)) loaded.tools?.pause();
     else if (!wasKept(event)) closePlace(place);
   };
   /** @param {PageTransitionEvent} event */
   const onShow = (event) => {
-    if (!event.isTrusted || !wasKept(event) || realm !== window) return;
-    pauseUplink(false);
-    if (hasEntries()) openUplink();
+    if (event.isTrusted && wasKept(event) && realm === window) loaded.tools?.resume();
   };
   listen(/** @type {any} */ (realm).navigation, "currententrychange", onEntryChange, false);
   listen(realm, "pagehide", onHide, true);
@@ -100,9 +95,12 @@ function serveRealm(realm, guarded) {
   provideContext(place);
   lockAbortControllers(realm);
   extendSubmitEvents(realm);
-  observeFetch(realm);
+  // Pages keep their own copy of `fetch`, so this can't wait for a call.
+  patchMethod(realm, "fetch", (original, self, given) =>
+    (loaded.tools?.watchingFetch(realm) ?? apply)(original, self, given),
+  );
   followLifecycle(place);
-  answerFrames(realm, (each) => places.get(each), whenAllowed);
+  listenForFrames(realm);
   return scanFormsSoon;
 }
 

@@ -1,11 +1,12 @@
 /** `ModelContext` and its events, made so that no script can come between a page and them. */
 
-import { apply, bare, construct, defineProperty, getOwnPropertyDescriptor } from "../builtins.js";
+import { NativePromise, apply, bare, construct, defineProperty } from "../builtins.js";
+import { getOwnPropertyDescriptor } from "../builtins.js";
 import { List, SafeWeakMap } from "../collections.js";
 import { listen } from "../dom.js";
-import { executeIn, listIn, registerIn } from "./methods.js";
-import { ShimTypeError, TO_STRING_TAG, fireEvent, freeze, preventExtensions } from "./natives.js";
-import { whenAllowed } from "./places.js";
+import { loadTools } from "./loading.js";
+import { ShimTypeError, TO_STRING_TAG, domError, fireEvent, freeze } from "./natives.js";
+import { preventExtensions } from "./natives.js";
 
 const CONTEXT_EVENTS = new List(["toolchange", "toolactivated", "toolcancel"]);
 
@@ -20,6 +21,11 @@ function stateOfContext(context) {
   if (!state) throw new ShimTypeError("Illegal invocation");
   return state;
 }
+
+const unavailable = () =>
+  new NativePromise((_, reject) =>
+    reject(domError("NotAllowedError", "maskproxy could not load its support for tools.")),
+  );
 
 /** @type {(realm: Realm, name: string, made: Function, members: string[]) => void} */
 function expose(realm, name, made, members) {
@@ -80,17 +86,20 @@ function contextClass(realm) {
 
     /** @type {(tool: unknown, input?: unknown, options?: unknown) => Promise<unknown>} */
     executeTool(tool, input = undefined, options = undefined) {
-      return executeIn(stateOfContext(this).place, tool, input, options);
+      const { place } = stateOfContext(this);
+      return loadTools()?.executeIn(place, tool, input, options) ?? unavailable();
     }
 
     /** @param {unknown} options */
     getTools(options = undefined) {
-      return listIn(stateOfContext(this).place, options);
+      const { place } = stateOfContext(this);
+      return loadTools()?.listIn(place, options) ?? unavailable();
     }
 
     /** @type {(tool: unknown, options?: unknown) => Promise<unknown>} */
     registerTool(tool, options = undefined) {
-      return registerIn(stateOfContext(this).place, tool, options);
+      const { place } = stateOfContext(this);
+      return loadTools()?.registerIn(place, tool, options) ?? unavailable();
     }
   }
   for (const type of CONTEXT_EVENTS) defineHandler(ModelContext.prototype, type);
@@ -114,8 +123,7 @@ export function provideContext(place) {
   };
 
   const get = () => {
-    // From now on it hears of other documents' tools.
-    if (!place.isJoined) whenAllowed(place, () => {});
+    if (!place.isJoined) loadTools()?.join(place);
     return context;
   };
   const ignore = () => {};

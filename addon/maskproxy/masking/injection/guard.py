@@ -14,7 +14,13 @@ from maskproxy.masking.html.masker import Masker
 from maskproxy.masking.html.tree import HtmlTree
 from maskproxy.masking.html.xml_tree import XmlTree
 from maskproxy.masking.injection import csp
-from maskproxy.masking.injection.bundle import FRAME_SCRIPT, GUARD_PATH, guard_file, starting_script
+from maskproxy.masking.injection.bundle import (
+    FRAME_SCRIPT,
+    GUARD_PATH,
+    guard_file,
+    starting_script,
+    tools_file,
+)
 from maskproxy.masking.injection.deposits import guard_key
 from maskproxy.masking.injection.inline_scripts import HiddenCode
 from maskproxy.masking.injection.scramble import scramble
@@ -63,7 +69,7 @@ def inject_guard(
         else:
             tree.prepend_to_head("script", file.code)
         needs = csp.Needs(
-            scripts=[file.code, start, FRAME_SCRIPT],
+            scripts=[file.code, tools_file().code, start, FRAME_SCRIPT],
             script_file="" if _is_unspellable(job.origin) else job.origin + GUARD_PATH,
             styles=needs.styles,
             stubs=hidden.stubs,

@@ -4,7 +4,7 @@ from mitmproxy import http
 
 from maskproxy.common import limits
 from maskproxy.masking.addresses.references import is_plain_reference
-from maskproxy.masking.injection.bundle import GUARD_PATH
+from maskproxy.masking.injection.bundle import GUARD_PATH, TOOLS_PATH
 from maskproxy.masking.refusal import Cause, RefusedError
 from maskproxy.masking.region import LINK_KINDS, Kind
 from maskproxy.masking.vocabulary import LINK_PATH, RESERVED_PATH
@@ -41,7 +41,7 @@ class Reserved:
             return await self._deposits.pasted(request.raw_content or b"", exchange)
         if path == RESERVED_PATH + "judge" and request.method == "POST":
             return await self._inferring.answer_guard(exchange, request.raw_content or b"")
-        if path == GUARD_PATH:
+        if path in (GUARD_PATH, TOOLS_PATH):
             return guard_response(request)
         if path == RESERVED_PATH + "ping":  # `maskproxy browser` tests that its browser comes here.
             return http.Response.make(204)

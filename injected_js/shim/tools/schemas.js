@@ -1,8 +1,7 @@
 /** The input schema of a form, as Chromium makes it. */
 
-import { bare, test, trim, uncurry } from "../builtins.js";
-import { List } from "../collections.js";
-import { getAttribute, localName, textContent } from "../dom.js";
+import { List, bare, closestTo, getAttribute, localName, test, textContent } from "../shared.js";
+import { trim } from "../shared.js";
 import { choicesOf, labelOfControl, parametersOf, shownValue } from "./controls.js";
 import { toJson } from "./json.js";
 
@@ -12,8 +11,6 @@ const DATE_NOTE = "Dates MUST be provided in 'YYYY-MM-DD' format.";
 const MONTH_FORMAT = "[0-9]{4}-(0[1-9]|1[0-2])";
 const TIME_FORMAT = "([01][0-9]|2[0-3]):[0-5][0-9]";
 const DECIMAL = /^-?(?:\d+(?:\.\d+)?|\.\d+)(?:e[-+]?\d+)?$/i;
-/** @type {(element: Element, selector: string) => Element | null} */
-const closestTo = uncurry(Element.prototype.closest);
 
 /** @type {(control: Element, name: string) => number | undefined} */
 function numberAttribute(control, name) {

@@ -1,11 +1,9 @@
 /** Follows an agent's call of a read-only tool, to tell what it does from what the page does. */
 
-import { bare, getter, test, uncurry, wholly } from "../builtins.js";
-import { List, SafeMap } from "../collections.js";
-import { ELEMENT, baseUri, eachMatch, eachOf, getAttribute, later, matches } from "../dom.js";
-import { nodeType, removeAttribute, soon } from "../dom.js";
-import { isOwnSite } from "../guard/links.js";
-import { urlHost, urlPort, urlScheme } from "./natives.js";
+import { ChangeObserver, ELEMENT, List, SafeMap, bare, baseUri, eachMatch } from "../shared.js";
+import { eachOf, getAttribute, isOwnSite, later, matches, nodeType } from "../shared.js";
+import { nodesAdded, observeChanges, removeAttribute, soon, stopObserving } from "../shared.js";
+import { takeChanges, test, urlHost, urlPort, urlScheme, wholly } from "../shared.js";
 import { parseUrl } from "./origins.js";
 import { tellHub } from "./places.js";
 import { hasScript, inspectStack, scriptKey } from "./stack.js";
@@ -19,11 +17,6 @@ import { hasScript, inspectStack, scriptKey } from "./stack.js";
  * @property {string} worst The violation that was reported.
  */
 
-const ChangeObserver = MutationObserver;
-const observeChanges = uncurry(MutationObserver.prototype.observe);
-const takeChanges = uncurry(MutationObserver.prototype.takeRecords);
-const stopObserving = uncurry(MutationObserver.prototype.disconnect);
-const nodesAdded = getter(MutationRecord.prototype, "addedNodes");
 const ANY_CHANGE = bare({ subtree: true, childList: true, attributes: true, characterData: true });
 
 /** @type {SafeMap<string, Watch>} By the name of the function that awaits the tool. */

@@ -1,14 +1,9 @@
 /** Who is calling. V8's call sites ignore `sourceURL`, and give the hash of each script. */
 
-import { bare, uncurry } from "../builtins.js";
-import { callSitesBy } from "../call_sites.js";
-import { List } from "../collections.js";
-import { appendChild, createBeside, documentElement, removeChild } from "../dom.js";
-import { windowIn } from "../guard/frames.js";
+import { List, PageError, appendChild, attachHiddenRoot, bare, callSitesBy } from "../shared.js";
+import { createBeside, documentElement, isOurs, removeChild, windowIn } from "../shared.js";
 
 const STACK_FRAMES = 200;
-const PageError = Error;
-const attachHiddenRoot = uncurry(Element.prototype.attachShadow);
 
 /** For when a script has locked the page's `Error`. Nothing outside hears this frame load. */
 function callSitesByNewFrame() {
@@ -33,11 +28,10 @@ export function inspectStack() {
   const sites = callSitesBy(PageError, STACK_FRAMES) ?? callSitesByNewFrame() ?? new List();
   const frames = new List();
   const ownNames = new List();
-  const ownHash = sites[0]?.getScriptHash();
   for (const site of sites) {
     const hash = site.getScriptHash() ?? "";
     const address = site.getFileName() ?? "";
-    if (hash === ownHash) ownNames.push(site.getFunctionName());
+    if (isOurs(hash, sites)) ownNames.push(site.getFunctionName());
     // A built-in has neither.
     else if (hash || address || site.getLineNumber()) {
       frames.push({ address, hash, position: site.getPosition() ?? 0 });

@@ -1,29 +1,15 @@
 /** Joins a frame of another origin to the tab's hub. The browser vouches for the frame's origin. */
 
-import { getter, parseJson, uncurry } from "../builtins.js";
-import { List, SafeMap } from "../collections.js";
-import { eachMatch, later, listen } from "../dom.js";
-import { windowIn } from "../guard/frames.js";
+import { Channel, JOIN, List, MAY_I, OWN_ORIGIN, SafeMap, eachMatch, farPort } from "../shared.js";
+import { later, listen, messageData, messageOrigin, messagePorts } from "../shared.js";
+import { messageSource, nearPort, parentWindow, parseJson, places, postOnPort } from "../shared.js";
+import { startPort, windowIn } from "../shared.js";
 import { closeSheet, hubHears, newMember } from "./hub.js";
 import { toJson } from "./json.js";
-import { OWN_ORIGIN, messageData, stopEvent } from "./natives.js";
 import { frameAllows, frameOrigin, headerAllows } from "./origins.js";
-import { parentWindow } from "./windows.js";
 
-const MAY_I = "maskproxy: may this frame use tools?";
-const JOIN = "maskproxy: this frame uses tools";
 const REPLY_MS = 5000;
 const GONE_CHECK_MS = 1000;
-
-const Channel = MessageChannel;
-const nearPort = getter(MessageChannel.prototype, "port1");
-const farPort = getter(MessageChannel.prototype, "port2");
-/** @type {(port: MessagePort, text: string) => void} */
-const postOnPort = uncurry(MessagePort.prototype.postMessage);
-const startPort = uncurry(MessagePort.prototype.start);
-const messageOrigin = getter(MessageEvent.prototype, "origin");
-const messageSource = getter(MessageEvent.prototype, "source");
-const messagePorts = getter(MessageEvent.prototype, "ports");
 
 /** @type {SafeMap<Window, import("./table.js").Member>} */
 const remoteMembers = new SafeMap();
@@ -61,16 +47,16 @@ export function joinFromFrame(hear, then) {
 
 /**
  * Whether the frame that holds `source`, or leads to it, has been given the feature.
- * @type {(source: Window, origin: string, placeOf: (realm: Window) => Place | undefined) => Place | null}
+ * @type {(source: Window, origin: string) => Place | null}
  */
-function sponsorOf(source, origin, placeOf) {
+function sponsorOf(source, origin) {
   let child = source;
   let above = parentWindow(child);
-  while (above && !placeOf(above)) {
+  while (above && !places.has(above)) {
     child = above;
     above = parentWindow(child);
   }
-  const place = above && placeOf(above);
+  const place = above && places.get(above);
   // A frame of this origin is served directly, so here it is a script that poses as one.
   if (!place || (child === source && origin === OWN_ORIGIN)) return null;
   let isAllowed = false;
@@ -105,28 +91,21 @@ function admitMember(source, origin, port) {
 }
 
 /**
- * @param {Realm} realm
- * @param {(realm: Window) => Place | undefined} placeOf
+ * @param {MessageEvent} event A frame's greeting.
  * @param {(place: Place, then: (isAllowed: boolean) => void) => void} whenAllowed
  */
-export function answerFrames(realm, placeOf, whenAllowed) {
-  /** @param {MessageEvent} event */
-  const onMessage = (event) => {
-    const greeting = event.isTrusted && messageData(event);
-    if (greeting !== MAY_I && greeting !== JOIN) return;
-    stopEvent(event);
-    const source = /** @type {Window | null} */ (messageSource(event));
-    const origin = messageOrigin(event);
-    const port = messagePorts(event)[0];
-    if (!source || !port) return;
-    const sponsor = sponsorOf(source, origin, placeOf);
-    /** @param {boolean} isAllowed */
-    const reply = (isAllowed) => {
-      if (greeting === MAY_I) postOnPort(port, `${isAllowed}`);
-      else if (isAllowed && !parentWindow(window)) admitMember(source, origin, port);
-    };
-    if (sponsor) whenAllowed(sponsor, reply);
-    else reply(false);
+export function answerFrame(event, whenAllowed) {
+  const greeting = messageData(event);
+  const source = /** @type {Window | null} */ (messageSource(event));
+  const origin = messageOrigin(event);
+  const port = messagePorts(event)[0];
+  if (!source || !port) return;
+  const sponsor = sponsorOf(source, origin);
+  /** @param {boolean} isAllowed */
+  const reply = (isAllowed) => {
+    if (greeting === MAY_I) postOnPort(port, `${isAllowed}`);
+    else if (isAllowed && !parentWindow(window)) admitMember(source, origin, port);
   };
-  listen(realm, "message", onMessage, true);
+  if (sponsor) whenAllowed(sponsor, reply);
+  else reply(false);
 }

@@ -1,21 +1,8 @@
 /** Finds windows in the tab's tree of frames, across origins too. */
 
-import { exec, getter } from "../builtins.js";
+import { exec, parentWindow } from "../shared.js";
 
-const parentGetter = getter(window, "parent");
 const PATH_STEP = /\d+/g;
-
-/** @type {(realm: Window) => Window | null} Null at the top. */
-export function parentWindow(realm) {
-  let above;
-  try {
-    above = parentGetter(/** @type {Realm} */ (realm));
-  } catch {
-    // Another origin's page can't redefine it for us.
-    above = realm.parent;
-  }
-  return above === realm ? null : above;
-}
 
 /** @type {(holder: Window, index: number) => Window | undefined} */
 function childWindow(holder, index) {

@@ -1,8 +1,7 @@
 /** Reads the page's objects without a look at `Object.prototype`, where any script can write. */
 
-import { apply, getPrototypeOf, hasOwn, isArray, stringify } from "../builtins.js";
-import { List } from "../collections.js";
-import { ShimTypeError, enumerableKeys } from "./natives.js";
+import { List, ShimTypeError, apply, enumerableKeys, getPrototypeOf, hasOwn } from "../shared.js";
+import { isArray, stringify } from "../shared.js";
 
 const JSON_LEVELS = 200;
 

@@ -1,6 +1,6 @@
 /** The tab's tools as its pages see them: who may see which, and in what words. */
 
-import { List, SafeMap } from "../collections.js";
+import { List, SafeMap } from "../shared.js";
 import { toJson } from "./json.js";
 import { hasScript, scriptKey } from "./stack.js";
 import { windowPath } from "./windows.js";

@@ -1,9 +1,7 @@
 /** Converts the API's arguments as the browser's own bindings do, in the same order. */
 
-import { apply, test } from "../builtins.js";
-import { List } from "../collections.js";
+import { ITERATOR, List, ShimTypeError, apply, domError, isAborted, test } from "../shared.js";
 import { isObject, memberOf, toJson } from "./json.js";
-import { ITERATOR, ShimTypeError, domError, isAborted } from "./natives.js";
 import { secureOrigin } from "./origins.js";
 
 const VALID_NAME = /^[A-Za-z0-9_.-]{1,128}$/;

@@ -1,9 +1,7 @@
 /** Origins, and which of them a permissions policy lets use tools. */
 
-import { asString, exec, test } from "../builtins.js";
-import { List } from "../collections.js";
-import { baseUri, getAttribute } from "../dom.js";
-import { OWN_ORIGIN, ShimUrl, urlHost, urlOrigin, urlScheme } from "./natives.js";
+import { List, OWN_ORIGIN, ShimUrl, asString, baseUri, exec, getAttribute } from "../shared.js";
+import { test, urlHost, urlOrigin, urlScheme } from "../shared.js";
 
 const LOOPBACK = /^(?:(?:.+\.)?localhost\.?|127(?:\.\d+){3}|\[::1\])$/;
 const ALLOW_TOOLS = /(?:^|;)\s*tools(?:\s+([^;]*))?(?:;|$)/;

@@ -1,9 +1,9 @@
 /** A form's controls, grouped into the parameters of its tool. */
 
-import { collapse, getter, lower, test, trim } from "../builtins.js";
-import { List, SafeMap } from "../collections.js";
-import { ELEMENT, TEXT, dataOf, eachMatch, firstChild, getAttribute, localName } from "../dom.js";
-import { matches, nextSibling, nodeType } from "../dom.js";
+import { ELEMENT, List, SafeMap, TEXT, areaValue, collapse, collectionLength } from "../shared.js";
+import { dataOf, eachMatch, firstChild, formElements, getAttribute } from "../shared.js";
+import { inputValue, localName, lower, matches, nextSibling, nodeType } from "../shared.js";
+import { optionValue, test, trim } from "../shared.js";
 
 /**
  * @typedef {object} Parameter
@@ -13,11 +13,6 @@ import { matches, nextSibling, nodeType } from "../dom.js";
 
 const NO_PARAMETER = /^(?:submit|reset|button|image|file)$/;
 const LABELLED = /^(?:input|select|textarea|button|output|meter|progress)$/;
-const formElements = getter(HTMLFormElement.prototype, "elements");
-const optionValue = getter(HTMLOptionElement.prototype, "value");
-const inputValue = getter(HTMLInputElement.prototype, "value");
-const areaValue = getter(HTMLTextAreaElement.prototype, "value");
-const collectionLength = getter(HTMLCollection.prototype, "length");
 
 /** @type {(form: HTMLFormElement) => List<Element>} */
 export function controlsOf(form) {

@@ -1,12 +1,10 @@
 /** The tools of this shim's documents. Only what `offerTool` returns can take one back. */
 
-import { exec, getter, parseJson, uncurry } from "../builtins.js";
-import { List, SafeMap, SafeSet } from "../collections.js";
-import { eachMatch, getAttribute } from "../dom.js";
-import { resolve } from "../guard/links.js";
+import { List, SafeMap, SafeSet, documentAddress, domError, eachMatch, exec } from "../shared.js";
+import { getAttribute, pageTimings, parseJson, resolve, timingEntries } from "../shared.js";
+import { timingName } from "../shared.js";
 import { eachString } from "./json.js";
-import { documentAddress, domError } from "./natives.js";
-import { hubListeners, places, tellHub } from "./places.js";
+import { hubListeners, tellHub } from "./places.js";
 
 /**
  * @typedef {object} Registration
@@ -21,9 +19,6 @@ import { hubListeners, places, tellHub } from "./places.js";
 const LOADED_SCRIPTS = 200;
 const SHOWN_PLACEHOLDER = /\[masked [a-z0-9-]{1,32} [0-9a-f]{12}\]/g;
 const SCRIPT_FILE = /^[^?#]*\.m?js(?:[?#]|$)/;
-const timingEntries = uncurry(Performance.prototype.getEntriesByType);
-const timingName = getter(PerformanceEntry.prototype, "name");
-const pageTimings = performance;
 
 /** @type {SafeMap<number, Registration>} */
 export const registrations = new SafeMap();
@@ -115,11 +110,8 @@ export function purgeAfterNavigation(place) {
 /** @type {SafeSet<Registration>} */
 const outlived = new SafeSet();
 
-/** @param {Place} place */
-export function closePlace(place) {
-  if (place.isClosed) return;
-  place.isClosed = true;
-  if (places.get(place.realm) === place) places.delete(place.realm);
+/** @param {Place} place It has been closed. */
+export function dropToolsOf(place) {
   registrations.forEach((each) => each.place === place && registrations.delete(each.serial));
   if (place.isJoined) tellHub({ type: "closed", document: place.number });
 }

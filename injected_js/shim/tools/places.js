@@ -1,16 +1,10 @@
-/** The documents that this shim serves, and its line to the tab's hub. */
+/** Which documents may use tools, and this shim's line to the tab's hub. */
 
-import { List, SafeMap } from "../collections.js";
-import { later } from "../dom.js";
-import { frameOf } from "../guard/frames.js";
+import { List, OWN_ORIGIN, SafeMap, frameOf, later, parentWindow, places } from "../shared.js";
 import { hubHears, newMember } from "./hub.js";
-import { OWN_ORIGIN } from "./natives.js";
 import { frameAllows, headerAllows } from "./origins.js";
 import { joinFromFrame } from "./ports.js";
-import { parentWindow } from "./windows.js";
 
-/** @type {SafeMap<Window, Place>} */
-export const places = new SafeMap();
 /** @type {SafeMap<string, (message: ShimMessage) => void>} By the type of the hub's message. */
 export const hubListeners = new SafeMap();
 /** @type {SafeMap<number, (answer: ShimMessage) => void>} */

@@ -1,10 +1,6 @@
 /** A tool's `AbortSignal` is its owner's handle, so no other script may get at the controller. */
 
 import { bare, defineProperty, getOwnPropertyDescriptor } from "../builtins.js";
-import { listen } from "../dom.js";
-import { OWN_ORIGIN, isAborted, stopListening } from "./natives.js";
-import { originIn } from "./origins.js";
-import { hasScript, inspectStack, scriptKey } from "./stack.js";
 
 /**
  * Assigning to it does nothing, and doesn't throw, so a polyfill that tries carries on.
@@ -31,26 +27,4 @@ export function lockAbortControllers(realm) {
   pinProperty(Signal, "timeout");
   pinProperty(realm, "AbortController");
   pinProperty(realm, "AbortSignal");
-}
-
-/** @type {(signal: AbortSignal, action: () => void) => () => void} Gives a function to stop. */
-export function whenAborted(signal, action) {
-  /** @param {Event} event */
-  const onAbort = (event) => event.isTrusted && isAborted(signal) && action();
-  listen(signal, "abort", onAbort, false);
-  return () => stopListening(signal, "abort", onAbort);
-}
-
-/**
- * A controller can still be taken from a collection that the owner put it in.
- * @param {StackFrame[]} owners The stack that registered the tool.
- */
-export function isAbortedByStranger(owners) {
-  const { frames } = inspectStack();
-  /** @param {StackFrame} frame */
-  const isStranger = (frame) => {
-    const origin = originIn(frame.address);
-    return origin !== "" && origin !== OWN_ORIGIN && !hasScript(owners, scriptKey(frame));
-  };
-  return frames.length > 0 && frames.every(isStranger);
 }

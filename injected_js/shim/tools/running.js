@@ -1,11 +1,11 @@
 /** Runs a tool, for the agent or for a script of the page, and reports what came of it. */
 
-import { NativePromise, asString, bare, defineProperty, parseJson, slice } from "../builtins.js";
-import { List, SafeMap } from "../collections.js";
+import { ARRAY_PROTOTYPE, Aborter, List, NativePromise, OBJECT_PROTOTYPE } from "../shared.js";
+import { SafeMap, abortWith, asString, bare, defineProperty, deleteProperty } from "../shared.js";
+import { parseJson, places, signalOf, slice } from "../shared.js";
 import { isObject, memberOf, toJson } from "./json.js";
-import { Aborter, OBJECT_PROTOTYPE, abortWith, deleteProperty, signalOf } from "./natives.js";
 import { observeRealm } from "./outbound.js";
-import { hubListeners, places, tellHub } from "./places.js";
+import { hubListeners, tellHub } from "./places.js";
 import { registrations } from "./registrations.js";
 import { beginWatch, endWatch, forgetChanges, within } from "./watches.js";
 
@@ -13,7 +13,6 @@ const FAILED =
   "Tool was executed but the invocation failed. For example, the script function threw an error";
 // Just past the proxy's limit, which then names the cause.
 const RESULT_CHARS = 1024 * 1024 + 1;
-const ARRAY_PROTOTYPE = Array.prototype;
 
 /** @type {SafeMap<string, () => void>} By call. */
 const cancellers = new SafeMap();

@@ -1,12 +1,10 @@
 /** The ways that a read-only tool could send. What is bound for another site is stopped. */
 
-import { NativePromise, apply, asString, bare, construct, defineProperty } from "../builtins.js";
-import { exec, getter, lower, test, then } from "../builtins.js";
-import { List, SafeWeakSet } from "../collections.js";
-import { getAttribute, listen, localName, preventDefault } from "../dom.js";
-import { patchMethod, patchSetter } from "../patch.js";
+import { List, NativePromise, SafeWeakSet, ShimProxy, ShimTypeError, apply } from "../shared.js";
+import { asString, bare, construct, defineProperty, domError, exec } from "../shared.js";
+import { getAttribute, listen, localName, lower, patchMethod, patchSetter } from "../shared.js";
+import { preventDefault, requestMethod, requestUrl, targetOfEvent, test, then } from "../shared.js";
 import { memberOf } from "./json.js";
-import { ShimProxy, ShimTypeError, domError, targetOfEvent } from "./natives.js";
 import { blameChanges, leavesSite, report, resumeWatch, watchOfCaller, within } from "./watches.js";
 
 /** @typedef {import("./watches.js").Watch} Watch */
@@ -14,15 +12,13 @@ import { blameChanges, leavesSite, report, resumeWatch, watchOfCaller, within } 
 const STOPPED = "A read-only tool may not send to another site.";
 const READING = /^(?:get|head|options)$/i;
 const ADDRESS_IN_SET = /[^\s,]\S*/g;
-const requestUrl = getter(Request.prototype, "url");
-const requestMethod = getter(Request.prototype, "method");
 
 /** @type {SafeWeakSet<object>} */
 const observedRealms = new SafeWeakSet();
 
 /**
  * A replacement that does nothing of its own unless a watched call is running.
- * @type {(check: (watch: Watch, self: any, given: any[], go: () => any) => unknown) => import("../patch.js").Replacement}
+ * @type {(check: (watch: Watch, self: any, given: any[], go: () => any) => unknown) => import("../../patch.js").Replacement}
  */
 const whenWatched = (check) => (original, self, given) => {
   const watch = watchOfCaller();
@@ -38,9 +34,9 @@ function maySend(watch, address, method, near) {
   return true;
 }
 
-/** @param {Realm} realm Pages keep their own copy of `fetch`, so this can't wait for a call. */
-export function observeFetch(realm) {
-  const check = whenWatched((watch, _, given, go) => {
+/** @type {(realm: Realm) => import("../../patch.js").Replacement} */
+export const watchingFetch = (realm) =>
+  whenWatched((watch, _, given, go) => {
     let address;
     let method = "get";
     try {
@@ -58,8 +54,6 @@ export function observeFetch(realm) {
     then(response, resume, resume);
     return response;
   });
-  patchMethod(realm, "fetch", check);
-}
 
 /** @type {(realm: any) => void} */
 function observeConnections(realm) {

@@ -3,9 +3,7 @@
  * who holds a name: addon/maskproxy/page_tools/messages.py is the other end.
  */
 
-import { List, SafeMap, SafeSet } from "../collections.js";
-import { later } from "../dom.js";
-import { cancelTimer } from "./natives.js";
+import { List, SafeMap, SafeSet, cancelTimer, later } from "../shared.js";
 import { entryNamed, isExposed, standInVerdict, tabEntries, toolsFor } from "./table.js";
 import { openUplink, tellProxy, uplink } from "./uplink.js";
 

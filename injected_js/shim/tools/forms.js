@@ -1,12 +1,10 @@
 /** Keeps a tool registered for each `<form toolname tooldescription>`. */
 
-import { SafeMap, SafeSet } from "../collections.js";
-import { baseUri, eachMatch, getAttribute, isHtml, later, readyState } from "../dom.js";
-import { isOwnSite } from "../guard/links.js";
+import { SafeMap, SafeSet, TOOL_FORMS, baseUri, eachMatch, getAttribute } from "../shared.js";
+import { isHtml, isOwnSite, places, readyState, urlHost } from "../shared.js";
 import { toJson } from "./json.js";
-import { urlHost } from "./natives.js";
 import { parseUrl } from "./origins.js";
-import { places, whenAllowed } from "./places.js";
+import { whenAllowed } from "./places.js";
 import { offerTool } from "./registrations.js";
 import { schemaOfForm } from "./schemas.js";
 import { cancelSubmission, runForm } from "./submitting.js";
@@ -14,7 +12,6 @@ import { isToolName } from "./webidl.js";
 
 /** @type {SafeMap<HTMLFormElement, {signature: string, withdrawOwn: () => void}>} */
 const formTools = new SafeMap();
-let isScanDue = false;
 
 /** @type {(place: Place, form: HTMLFormElement) => ToolOffer} */
 function offerOfForm(place, form) {
@@ -51,15 +48,13 @@ function offerForm(place, form) {
 }
 
 export function scanForms() {
-  if (!isScanDue) return;
-  isScanDue = false;
   /** @type {SafeMap<HTMLFormElement, Place>} */
   const found = new SafeMap();
   places.forEach((place) => {
     // The parser may be in the middle of a form.
     if (readyState(place.document) === "loading") return;
     const names = new SafeSet();
-    eachMatch(place.document, "form[toolname][tooldescription]", (form) => {
+    eachMatch(place.document, TOOL_FORMS, (form) => {
       const name = getAttribute(form, "toolname") ?? "";
       if (!isHtml(form, "form") || !isToolName(name) || names.has(name)) return;
       names.add(name);
@@ -73,11 +68,4 @@ export function scanForms() {
     withdrawOwn();
   });
   found.forEach((place, form) => offerForm(place, form));
-}
-
-/** The guard calls it once it has masked a change, so a schema never holds unmasked text. */
-export function scanFormsSoon() {
-  if (isScanDue) return;
-  isScanDue = true;
-  later(scanForms, 0);
 }

@@ -1,18 +1,16 @@
 /** `registerTool`, `getTools` and `executeTool`. */
 
-import { NativePromise, apply, bare, defineProperty, parseJson } from "../builtins.js";
-import { List } from "../collections.js";
-import { windowOf } from "../dom.js";
-import { scanForms } from "./forms.js";
-import { abortReason, domError, isAborted, sourceOf } from "./natives.js";
+import { List, NativePromise, abortReason, apply, bare, defineProperty } from "../shared.js";
+import { domError, isAborted, parentWindow, parseJson, places, scanIfDue } from "../shared.js";
+import { sourceOf, windowOf } from "../shared.js";
 import { originIn } from "./origins.js";
-import { askHub, placeNumbered, places, whenAllowed } from "./places.js";
+import { askHub, placeNumbered, whenAllowed } from "./places.js";
 import { offerTool, registrations } from "./registrations.js";
 import { isAbortedByStranger, whenAborted } from "./signals.js";
 import { inspectStack } from "./stack.js";
 import { isToolName, readExecution, readFromOrigins, readRegistration } from "./webidl.js";
 import { secureOrigins, serialised } from "./webidl.js";
-import { parentWindow, windowAt, windowPath } from "./windows.js";
+import { windowAt, windowPath } from "./windows.js";
 
 const NOT_ALLOWED = 'Access to the feature "tools" is disallowed by permissions policy.';
 const NO_SUCH_TOOL = "The operation failed for an unknown transient reason (e.g. out of memory).";
@@ -31,7 +29,7 @@ function operation(place, read, act) {
     if (place.isClosed || !windowOf(place.document)) {
       throw domError("InvalidStateError", "The document is not active.");
     }
-    scanForms();
+    scanIfDue();
     whenAllowed(place, (isAllowed) => {
       try {
         if (!isAllowed) throw domError("NotAllowedError", NOT_ALLOWED);

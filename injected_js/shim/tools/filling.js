@@ -1,21 +1,14 @@
 /** Puts a call's arguments into a form. If one doesn't fit, none is put in. */
 
-import { bare, isArray, setter, test, trim } from "../builtins.js";
-import { List } from "../collections.js";
-import { localName } from "../dom.js";
-import { expand } from "../guard/originals.js";
+import { FieldEvent, List, bare, enumerableKeys, expand, fireEvent, isArray } from "../shared.js";
+import { localName, putAreaValue, putChecked, putInputValue, putSelected } from "../shared.js";
+import { test, trim } from "../shared.js";
 import { choicesOf, parametersOf, shownValue } from "./controls.js";
-import { enumerableKeys, fireEvent } from "./natives.js";
 
 /** @typedef {import("./controls.js").Parameter} Parameter */
 
 const NUMERAL = /^(?:-?(?:\d+(?:\.\d+)?|\.\d+)(?:e[-+]?\d+)?)?$/i;
-const FieldEvent = Event;
 // React doesn't hear of a value that is set through the element's own property.
-const putInputValue = setter(HTMLInputElement.prototype, "value");
-const putAreaValue = setter(HTMLTextAreaElement.prototype, "value");
-const putChecked = setter(HTMLInputElement.prototype, "checked");
-const putSelected = setter(HTMLOptionElement.prototype, "selected");
 
 /** @type {(control: Element, hasChanged?: boolean) => void} */
 function announceInput(control, hasChanged = true) {

@@ -1,17 +1,10 @@
 /** The tab's connection to the registry in the proxy. It opens for the first tool. */
 
-import { parseJson, slice, uncurry } from "../builtins.js";
-import { reservedUrl } from "../channel.js";
-import { List } from "../collections.js";
-import { later, listen } from "../dom.js";
-import { PAGE, scramble, unpack } from "../settings.js";
+import { List, PAGE, PageSocket, closeSocket, later, listen, messageData } from "../shared.js";
+import { parseJson, reservedUrl, scramble, sendOnSocket, slice, unpack } from "../shared.js";
 import { toJson } from "./json.js";
-import { messageData } from "./natives.js";
 
 const LONGEST_PAUSE_MS = 10000;
-const PageSocket = WebSocket;
-const sendOnSocket = uncurry(WebSocket.prototype.send);
-const closeSocket = uncurry(WebSocket.prototype.close);
 
 export const uplink = {
   socket: /** @type {WebSocket | null} */ (null),

@@ -1,12 +1,9 @@
 /** A call of a form's tool: fills it in, has it submitted, and takes the page's response. */
 
-import { bare, defineProperty, uncurry } from "../builtins.js";
-import { SafeWeakMap } from "../collections.js";
-import { getAttribute, later, listen, matches } from "../dom.js";
-import { afterwards, patchMethod } from "../patch.js";
+import { NOT_INVOKED, SafeWeakMap, focusOn, getAttribute, later, listen } from "../shared.js";
+import { matches, submitForm, targetOfEvent, wasPrevented } from "../shared.js";
 import { controlsOf } from "./controls.js";
 import { fillForm } from "./filling.js";
-import { domError, targetOfEvent, wasPrevented } from "./natives.js";
 import { awaitResult } from "./running.js";
 import { whenAborted } from "./signals.js";
 
@@ -23,10 +20,6 @@ const NO_RESPONSE =
 const PRESS_MS = 5000;
 // How long a page that has stopped a submission may take to send the form itself.
 const OWN_SUBMIT_MS = 2000;
-/** @type {(form: HTMLFormElement, button?: any) => void} */
-const submitForm = uncurry(HTMLFormElement.prototype.requestSubmit);
-/** @type {(element: any) => void} */
-const focusOn = uncurry(HTMLElement.prototype.focus);
 
 /** @type {SafeWeakMap<object, Invocation>} By form: the call that waits for it to be submitted. */
 const filledForms = new SafeWeakMap();
@@ -61,7 +54,7 @@ function concludeSubmission(event) {
 }
 
 /** @param {object} form The page has sent it with `submit()`, which fires no event. */
-function onOwnSubmit(form) {
+export function onOwnSubmit(form) {
   const submission = handledForms.get(form);
   if (!submission || submission.isAnswered) return;
   submission.isSent = true;
@@ -88,7 +81,7 @@ function onFormReset(event) {
   if (event.isTrusted) cancelSubmission(form, "by a form reset");
 }
 
-/** @type {(controls: import("../collections.js").List<any>) => string} */
+/** @type {(controls: import("../../collections.js").List<any>) => string} */
 function validationFaults(controls) {
   let faults = "";
   for (const control of controls) {
@@ -125,37 +118,19 @@ export function runForm(place, form, invocation) {
   } else if (lastSubmit) concludeSubmission(lastSubmit);
 }
 
-/** @param {Realm} realm */
-export function extendSubmitEvents(realm) {
-  /** @type {(problem: string) => DOMException} */
-  const misuse = (problem) =>
-    domError("InvalidStateError", `Failed to execute 'respondWith' on 'SubmitEvent': ${problem}`);
-  const members = {
-    /** @this {Event} */
-    get() {
-      return submissionOf(this) !== undefined;
-    },
-    /** @type {(this: Event, response: unknown) => void} */
-    respondWith(response) {
-      const submission = submissionOf(this);
-      if (!submission) throw misuse("The event's agentInvoked is false.");
-      if (!wasPrevented(this))
-        throw misuse("To call respondWith, you must first call preventDefault.");
-      if (submission.isOver) throw misuse("The event has already been dispatched.");
-      submission.isAnswered = true;
-      const { invocation } = submission;
-      /** @param {unknown} error */
-      const fail = (error) => invocation.fail(error, "respondWith promise was rejected");
-      awaitResult("respondWith", response, { ...invocation, fail });
-    },
-  };
-  patchMethod(realm.HTMLFormElement.prototype, "submit", afterwards(onOwnSubmit));
-  const { prototype } = realm.SubmitEvent;
-  const flags = { enumerable: true, configurable: true };
-  defineProperty(prototype, "agentInvoked", bare({ get: members.get, ...flags }));
-  defineProperty(
-    prototype,
-    "respondWith",
-    bare({ value: members.respondWith, writable: true, ...flags }),
-  );
+/** @type {(event: Event) => boolean} */
+export const isAgentInvoked = (event) => submissionOf(event) !== undefined;
+
+/** @type {(event: Event, response: unknown) => string} What is wrong with the call, if anything. */
+export function respondWith(event, response) {
+  const submission = submissionOf(event);
+  if (!submission) return NOT_INVOKED;
+  if (!wasPrevented(event)) return "To call respondWith, you must first call preventDefault.";
+  if (submission.isOver) return "The event has already been dispatched.";
+  submission.isAnswered = true;
+  const { invocation } = submission;
+  /** @param {unknown} error */
+  const fail = (error) => invocation.fail(error, "respondWith promise was rejected");
+  awaitResult("respondWith", response, { ...invocation, fail });
+  return "";
 }
