@@ -15,7 +15,7 @@ const BUNDLES = {
 
 for (const [name, own] of Object.entries(BUNDLES)) {
   const target = `addon/maskproxy/masking/injection/${name}`;
-  const options = { bundle: true, minify: true, target: "es2023", write: false };
+  const options = { bundle: true, minify: true, target: "es2023", tsconfigRaw: {}, write: false };
   const { text } = buildSync({ ...options, ...own }).outputFiles[0];
   if (!process.argv.includes("--check")) writeFileSync(target, text);
   else if (readFileSync(target, "utf8") !== text) {

@@ -1,7 +1,7 @@
 /** Data in an attribute: a stand-in or a placeholder in the DOM, and whole for the page's code. */
 
-import { includes, test } from "../builtins.js";
-import { List, SafeMap } from "../collections.js";
+import { includes, lower, test } from "../builtins.js";
+import { List, SafeMap, SafeSet } from "../collections.js";
 import { matches } from "../dom.js";
 import { eachPart } from "../parts.js";
 import { isPageCalling } from "./callers.js";
@@ -12,6 +12,8 @@ import { maskedData } from "./repeated_attributes.js";
 const dataByStandIn = new SafeMap();
 /** @type {SafeMap<unknown, string>} Values that repeat a region, by what is shown of them. */
 const copiesByShown = new SafeMap();
+/** @type {SafeSet<unknown>} */
+const namesWithCopies = new SafeSet();
 let holders = "";
 
 /** @param {string} selector */
@@ -19,13 +21,17 @@ function noteHolders(selector) {
   if (!includes(holders, selector)) holders += (holders && ",") + selector;
 }
 
-/** @type {(name: string, shown: string, original: string) => void} */
+/** @type {(name: string, shown: string, original: string) => void} For data, or for code. */
 export function keepCopy(name, shown, original) {
-  if (!test(/^data-[\w-]+$/, name) || !includes(shown, "[masked")) return;
+  if (!includes(shown, "[masked")) return;
   copiesByShown.set(shown, original);
-  noteHolders(`[${name}*="[masked"]`);
+  namesWithCopies.add(lower(name));
+  if (test(/^data-[\w-]+$/, name)) noteHolders(`[${name}*="[masked"]`);
   if (test(/^\[masked [^\]]*\]$/, shown)) keep(shown, original);
 }
+
+/** @type {(shown: string) => string | undefined} */
+export const copyBehind = (shown) => copiesByShown.get(shown);
 
 eachPart((part) => {
   for (const entry of new List(part.attributeData)) {
@@ -37,12 +43,17 @@ eachPart((part) => {
 /** @type {(element: Element) => boolean} */
 export const holdsData = (element) => holders !== "" && matches(element, holders);
 
+/** @param {unknown} name A title or a label may show the same placeholder, and stays masked. */
+const holdsCopies = (name) =>
+  typeof name === "string" && (test(/^data-/i, name) || namesWithCopies.has(lower(name)));
+
 /**
  * For an agent's tool, what has become a region since stays masked.
- * @type {(value: unknown, isData: boolean) => unknown}
+ * @type {(value: unknown, name: unknown) => unknown}
  */
-export function dataFor(value, isData) {
-  if (isData && copiesByShown.has(value) && isPageCalling()) return copiesByShown.get(value);
+export function dataFor(value, name) {
+  if (copiesByShown.has(value) && holdsCopies(name) && isPageCalling())
+    return copiesByShown.get(value);
   const data = holders ? dataByStandIn.get(value) : undefined;
   if (data === undefined) return value;
   return isPageCalling() ? (copiesByShown.get(data) ?? data) : maskedData(data);

@@ -36,6 +36,7 @@ const DOCTYPE = 10;
 const DatasetProxy = Proxy;
 const cloneNode = uncurry(Node.prototype.cloneNode);
 const ownerOfAttribute = getter(Attr.prototype, "ownerElement");
+const nameOfAttribute = getter(Attr.prototype, "name");
 const recordTarget = getter(MutationRecord.prototype, "target");
 
 /** @type {SafeSet<string>} */
@@ -140,12 +141,9 @@ function serialising(original, node, given) {
 /** @type {Replacement} */
 const lending = (original, node, given) => lend(apply(original, node, given), node);
 
-/** @type {(value: unknown, element: Element | null, name?: unknown) => unknown} */
+/** @type {(value: unknown, element: Element | null, name: unknown) => unknown} */
 const lendAttribute = (value, element, name) =>
-  dataFor(
-    element ? lend(value, element) : value,
-    typeof name === "string" && startsWith(name, "data-"),
-  );
+  dataFor(element ? lend(value, element) : value, name);
 
 /** @param {Realm} realm */
 function lendTexts(realm) {
@@ -183,12 +181,16 @@ function lendAttributes(realm) {
     return aside !== null && isPageCalling() ? aside : lendAttribute(value, element, given[0]);
   });
   patchMethod(prototype, "getAttributeNS", (original, element, given) =>
-    lendAttribute(apply(original, element, given), element),
+    lendAttribute(apply(original, element, given), element, given[1]),
   );
   for (const name of new List(["value", "nodeValue", "textContent"])) {
     inherit(realm.Attr.prototype, realm.Node.prototype, name);
     patchGetter(realm.Attr.prototype, name, (original, attribute, given) =>
-      lendAttribute(apply(original, attribute, given), ownerOfAttribute(attribute)),
+      lendAttribute(
+        apply(original, attribute, given),
+        ownerOfAttribute(attribute),
+        nameOfAttribute(attribute),
+      ),
     );
   }
   patchGetter(realm.HTMLElement.prototype, "dataset", (original, element, given) => {

@@ -1,6 +1,7 @@
 /** Finds the attributes and fields that may repeat a region, and the addresses with new words. */
 
 import {
+  bare,
   includes,
   replaceMatches,
   setter,
@@ -16,7 +17,7 @@ import { rootOf, textContent } from "../dom.js";
 import { trustedScript } from "../trusted.js";
 import { hasNewWords } from "./aliases.js";
 import { ask, askNow, isJudged } from "./asking.js";
-import { keepCopy } from "./attribute_data.js";
+import { copyBehind, keepCopy } from "./attribute_data.js";
 import { isField, maskField, needsMask, valueOf } from "./fields.js";
 import { hideAddress, isOwnSite, resolve } from "./links.js";
 import { isPlaceholder } from "./regions.js";
@@ -33,6 +34,8 @@ const LONG_NAME = new RegExp(HAS_LONG_NAME, "g");
 const ONE_OR_TWO_WORDS = /^[A-Za-z][a-z]*(?: [A-Za-z][a-z]*)?$/;
 const CSS_WORDS = new RegExp(copies.cssWords, "g");
 
+const NativeProxy = Proxy;
+const sourceOf = uncurry(Function.prototype.toString);
 const attributeNode = uncurry(Element.prototype.getAttributeNode);
 const setNodeValue = setter(Attr.prototype, "value");
 
@@ -66,6 +69,23 @@ function write(element, name, value) {
 }
 
 /**
+ * An inline handler runs its original code, since it may cut a string that has been masked. The
+ * browser compiles that while it is in the attribute, and keeps it once it is set as a property.
+ * @type {(element: any, name: string, shown: string) => void}
+ */
+function restoreHandler(element, name, shown) {
+  const original = startsWith(name, "on") && copyBehind(shown);
+  // The page's policy may forbid such handlers, or a script may have set another.
+  if (!original || typeof element[name] !== "function") return;
+  if (!includes(sourceOf(element[name]), shown)) return;
+  write(element, name, original);
+  const handler = element[name];
+  write(element, name, shown);
+  // A proxy doesn't show its source.
+  if (handler) element[name] = new NativeProxy(handler, bare({}));
+}
+
+/**
  * As masking/copies/names.py, which needs three words where boundaries are inferred.
  * @type {(names: string, holder: Element) => SafeSet<string> | null}
  */
@@ -87,6 +107,7 @@ export function maskRepeatIn(element, name) {
   const use = useOf(name);
   const value = use === "working" ? "" : getAttribute(element, name);
   if (!value || (use === "names" && isJudged && !test(HAS_LONG_NAME, value))) return;
+  if (use === "data") restoreHandler(element, name, value);
   const tag = localName(element);
   const isLabel =
     name === "value" && test(/^(?:submit|button|reset)$/, `${getAttribute(element, "type")}`);
@@ -117,7 +138,8 @@ export function maskRepeatIn(element, name) {
     if (getAttribute(element, name) !== value) return;
     if (verdict !== true) {
       write(element, name, verdict);
-      keepCopy(name, verdict, value);
+      if (use === "data" && name !== "value") keepCopy(name, verdict, value);
+      restoreHandler(element, name, verdict);
       sourcesOf(verdict, element);
     } else if (name === "href") hideAddress(element, false);
     else maskField(element, "repeat");

@@ -260,7 +260,8 @@ def test_an_editor_in_a_frame_in_a_frame_is_masked_and_saves_whole(site, page):
     page.keyboard.press("End")
     page.keyboard.type(" too")
     assert page.evaluate("save()") == "Zqmarlo wrote this too"
-    assert "Zq" not in observe(page)
+    # A whole word, since the base64 in a `srcdoc` has any two letters now and then.
+    assert "Zqmarlo" not in observe(page)
     assert not errors
 
 
@@ -272,18 +273,22 @@ def test_a_page_can_keep_the_window_of_a_frame_that_it_has_just_added(site, page
         await new Promise((loaded) => frame.addEventListener("load", loaded));
         return kept === frame.contentWindow;
     }""")
-    assert "Zq" not in observe(page)
+    assert "Zqmarlo" not in observe(page)
 
 
 @pytest.mark.parametrize("is_served", [True, False])
 def test_the_pages_script_reads_the_data_that_repeats_a_masked_name(is_served, site, page):
-    row = """<li data-branch="zqmarlovex" data-row='{"by":"zqmarlovex"}'>zqmarlovex</li>"""
+    row = """<li data-branch="zqmarlovex" data-row='{"by":"zqmarlovex"}' x-init="of('zqmarlovex')"
+      onclick="return [this.localName, 'zqmarlovex'.slice(2, 7)]">zqmarlovex</li>"""
     script = site.serve(
         """document.querySelector("button").onclick = () => {
           const row = document.querySelector("li"), { branch } = row.dataset;
           const found = document.querySelector(`[data-branch="${branch}"]`) === row;
           const { by } = JSON.parse(row.getAttribute("data-row"));
-          fetch("/read", { method: "POST", body: [branch.slice(2, 7), found, by.length] });
+          const read = [branch, row.attributes[0].value, row.getAttributeNS(null, "data-branch")];
+          read.push(row.getAttributeNode("x-init").nodeValue.slice(4));
+          const cut = [...read.map((each) => each.slice(2, 7)), row.onclick(), copy.onclick()];
+          fetch("/read", { method: "POST", body: [cut, found, by.length] });
         };""",
         "text/javascript",
     )
@@ -291,8 +296,14 @@ def test_the_pages_script_reads_the_data_that_repeats_a_masked_name(is_served, s
     page.goto(site.serve(document(body)))
     if not is_served:
         draw(page, row, "ul")
+    page.evaluate(
+        "document.querySelector('ul').append(copy = document.querySelector('li').cloneNode())"
+    )
     assert "zqmarlo" not in observe(page)
-    assert "zqmarlo" not in page.evaluate("document.querySelector('li').dataset.branch")
+    read = "[copy.dataset.branch, copy.attributes[0].value, `${copy.onclick}`].join()"
+    assert "zqmarlo" not in page.evaluate(read)
     with page.expect_response("**/read"):
         page.click("button")
-    assert site.requests_to("/read")[-1].body == b"marlo,true,10"
+    assert (
+        site.requests_to("/read")[-1].body == b"marlo,marlo,marlo,marlo,li,marlo,li,marlo,true,10"
+    )

@@ -112,7 +112,7 @@ def test_a_link_whose_query_repeats_a_region_still_asks_the_site_for_it(show, pa
 def test_a_handler_that_repeats_a_region_still_runs(show, page):
     show(f"""<p class=review>{TEXT}</p><b onclick="got = ['a b', '{TEXT}']" @click="'{TEXT}'">x""")
     page.click("b")
-    assert page.evaluate("got")[0] == "a b"
+    assert page.evaluate("got") == ["a b", TEXT]
     assert SECRET not in observe(page)
 
 

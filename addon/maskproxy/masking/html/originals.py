@@ -65,7 +65,7 @@ class Originals:
             self._apart[placeholder] = entry
 
     def keep_data(self, element: Element, name: str, shown: str, value: str) -> None:
-        """For a `data-` attribute that repeats a region."""
+        """For an attribute with data or code that repeats a region."""
         self._pack(element, (shown, value, name))
 
     def settings(self, secret: bytes, origin: str) -> dict[str, object]:
