@@ -44,6 +44,7 @@ declare const VOCABULARY: {
   patternDirective: string;
   repeaters: string;
   timeWords: string;
+  signs: string;
   textInputs: string;
   metadata: MaskSettings[];
   copies: {

@@ -18,10 +18,12 @@ function bytesOf(text, from, to = text.length) {
 const packed = decodeBase64(PACKED);
 export const KEY = bytesOf(packed, 0, KEY_BYTES);
 
+const PAD = KEY.map((byte) => byte | 0x80);
+
 /** @param {Uint8Array<ArrayBuffer>} bytes */
 function flip(bytes) {
   const length = byteLength(bytes);
-  for (let index = 0; index < length; index++) bytes[index] ^= KEY[index % KEY_BYTES] | 0x80;
+  for (let index = 0; index < length; index++) bytes[index] ^= PAD[index & (KEY_BYTES - 1)];
   return bytes;
 }
 

@@ -73,7 +73,7 @@ import { eraseAttribute, writeAttribute, writeChild, writeData } from "./writes.
  * @property {boolean} isRich It holds more than text.
  * @property {number} links
  * @property {List<string> | null} formatting
- * @property {import("../collections.js").SafeSet<Node>} frames What an editor of the site's is in.
+ * @property {import("../collections.js").SafeSet<Node> | null} frames What an editor of the site's is in.
  * @property {(root: Node) => void} watch
  */
 
@@ -166,7 +166,7 @@ function readElement(element, reading) {
   if (isEditor(element) && !isField(element)) {
     return void maskEditor(element, mask.label, false, reading.watch);
   }
-  if (reading.frames.has(element)) {
+  if (reading.frames?.has(element)) {
     stripOwnAttributes(element);
     return readInside(element, tag, reading);
   }

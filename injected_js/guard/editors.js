@@ -64,6 +64,7 @@ export function isEditor(element) {
 
 /** @param {Element} region Gives the elements round an editor that the site has put in it. */
 export function editorFramesIn(region) {
+  if (!hasSitesEditors) return null;
   /** @type {SafeSet<Node>} */
   const frames = new SafeSet();
   /** @param {Element} editor */
@@ -72,7 +73,7 @@ export function editorFramesIn(region) {
       frames.add(at);
     }
   };
-  if (hasSitesEditors) eachMatch(region, "[contenteditable]", addAncestors);
+  eachMatch(region, "[contenteditable]", addAncestors);
   return frames;
 }
 

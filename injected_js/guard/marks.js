@@ -16,6 +16,7 @@ const PLACE_LEVELS = 3;
 const MARK_CHARS = 6;
 const REMEMBERED = 50000;
 const PLAINLY_WORDLESS = /^[\s!-@[-`{-~]{0,72}$/;
+const SIGNS = wholly(`[\\s\\d${VOCABULARY.signs}]{1,8}`);
 const GAP = "[\\s\\d,.:/+-]";
 const A_TIME = wholly(
   `now|(?=.*\\d)(?=.{1,72}$)${GAP}*(?:(?:${VOCABULARY.timeWords})(?:${GAP}+|$)){1,6}`,
@@ -55,7 +56,7 @@ export function wordsIn(text) {
   const rest = replaceMatches(text, PLACEHOLDER, (one) => (isPlaceholder(one[0]) ? "" : one[0]));
   if (test(PLAINLY_WORDLESS, rest)) return "";
   const words = collapse(rest);
-  return test(A_TIME, words) ? "" : replaceMatches(words, DIGITS, () => "0");
+  return test(A_TIME, words) || test(SIGNS, words) ? "" : replaceMatches(words, DIGITS, () => "0");
 }
 
 /** @type {(place: string, attribute: string, words: string) => string} */

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from maskproxy.masking.inference.wording.grading import Grade, wording_of
-from maskproxy.masking.vocabulary import TIME_WORDS
+from maskproxy.masking.vocabulary import SIGNS, TIME_WORDS
 from support.browser import ids_in, observe
 from support.scripted import errors_of
 from support.site import Site, respond
@@ -95,8 +95,19 @@ def test_what_has_had_a_verdict_needs_no_other(site, page):
     assert not asked
 
 
+def test_a_second_load_gets_its_verdicts_anew_if_the_agent_has_typed_since(site, page):
+    address = site.serve(document(f"{NAV}<input><main></main>"))
+    for is_typed in (False, True):
+        page.goto(address)
+        draw(page, "<p>Kwolbin vrax</p>")
+        assert ("Kwolbin vrax" in page.inner_text("main")) is is_typed
+        page.fill("input", "Kwolbin vrax")
+        page.press("input", "Enter")
+
+
 def test_the_judge_would_show_each_time_that_the_guard_does_not_ask_about():
     times = ["now", *(f"4 {word}" for word in TIME_WORDS.split()), "4" + " may" * 6]
+    times += ["0.4/0.4s", *SIGNS, *(sign * 8 for sign in SIGNS), *(f"4 {sign} 4" for sign in SIGNS)]
     assert [each for each in times if wording_of(each).grade is not Grade.WORDLESS] == []
 
 

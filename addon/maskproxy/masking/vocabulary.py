@@ -39,8 +39,11 @@ TIME_WORDS = (
     "january february march april may june july august september october november december jan feb "
     "mar apr jun jul aug sep oct nov dec monday tuesday wednesday thursday friday saturday sunday "
     "mon tue wed thu fri sat sun second seconds minute minutes hour hours day days week weeks "
-    "month months year years ago am pm utc gmt kb mb"
+    "month months year years ago am pm utc gmt kb mb s ms"
 )
+
+# The same goes for these signs, which scripts put between things and on buttons.
+SIGNS = "\u00b7\u2022\u00d7\u2026\u2013\u2014\u22ee\u2039\u203a\u00ab\u00bb\u2190\u2192\u2713"
 
 # The attributes that a pattern for later content may have: names, and in a repeated row directives.
 _NAMING = "class|slot|part|role|type|data-untrusted|data-tag-name|data-field|data-slot"

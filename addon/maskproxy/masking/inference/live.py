@@ -7,6 +7,7 @@ a `<p>`. injected_js/guard/describing.js is the other end.
 import json
 import re
 from dataclasses import dataclass, field
+from typing import Any
 
 from pydantic import BaseModel, ValidationError
 from selectolax.lexbor import LexborNode
@@ -56,31 +57,34 @@ def read_asking(head: bytes) -> Asking:
 def rebuild(description: bytes) -> Described:
     """In document order: `[depth, tag, attributes, is a region]` or `[depth, text]`."""
     try:
-        entries = json.loads(description)
-    except (ValueError, RecursionError):
+        return _built(json.loads(description))
+    except (AttributeError, IndexError, RecursionError, TypeError, ValueError):
         raise RefusedError(Cause.BAD_DEPOSIT) from None
+
+
+def _built(entries: list[list[Any]]) -> Described:
+    """An entry of the wrong shape raises. Checking each first would take a third of the time."""
     parser = parse("<!doctype html>")
     root = parser.root
     assert root is not None
     for child in list(root.iter()):
         child.decompose()
     described, parents = Described(root), [root]
-    for number, entry in enumerate(entries if isinstance(entries, list) else [None]):
-        match entry:
-            case [int(depth), str(tag), dict(attributes), is_region] if 0 <= depth <= len(parents):
-                node = root
-                if depth:
-                    tag = _STAND_INS.get(tag, tag) if _NAME.fullmatch(tag) else "span"
-                    parents[depth - 1].insert_child(node := parser.create_node(tag), move=True)
-                    parents[depth:] = [node]
-                _describe(node, attributes)
-                if is_region:
-                    described.regions.add(node.mem_id)
-            case [int(depth), str(text)] if 0 < depth <= len(parents) and text:
-                parents[depth - 1].insert_child(_encodable(text))
-                node = parents[depth - 1].last_child or root
-            case _:
-                raise RefusedError(Cause.BAD_DEPOSIT)
+    for number, (depth, name, *more) in enumerate(entries):
+        if not name or depth < (0 if more else 1):
+            raise RefusedError(Cause.BAD_DEPOSIT)
+        node = root
+        if not more:
+            parents[depth - 1].insert_child(_encodable(name))
+            node = parents[depth - 1].last_child or root
+        elif depth:
+            parents[depth - 1].insert_child(node := parser.create_node(_tag(name)), move=True)
+            parents[depth:] = [node]
+        if more:
+            attributes, is_region = more
+            _describe(node, attributes)
+            if is_region:
+                described.regions.add(node.mem_id)
         described.numbers[node.mem_id] = number
     return described
 
@@ -115,10 +119,15 @@ def _as_data(rewrite: Rewrite, label: str) -> dict[str, object]:
     }
 
 
+def _tag(name: str) -> str:
+    return _STAND_INS.get(name, name) if _NAME.fullmatch(name) else "span"
+
+
 def _describe(element: LexborNode, attributes: dict[str, object]) -> None:
+    written = element.attrs
     for name, value in attributes.items():
         if _NAME.fullmatch(name) and isinstance(value, str):
-            element.attrs[name] = _encodable(value)
+            written[name] = _encodable(value)
 
 
 def _encodable(text: str) -> str:

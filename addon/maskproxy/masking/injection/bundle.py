@@ -34,6 +34,7 @@ _VOCABULARY = {
     "patternDirective": vocabulary.PATTERN_DIRECTIVE,
     "repeaters": vocabulary.REPEATERS,
     "timeWords": vocabulary.TIME_WORDS.replace(" ", "|"),
+    "signs": vocabulary.SIGNS,
     "textInputs": vocabulary.TEXT_INPUTS,
     "metadata": [asdict(mask) for mask in vocabulary.METADATA],
     "copies": GUARD_VOCABULARY,

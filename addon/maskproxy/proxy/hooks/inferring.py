@@ -18,6 +18,7 @@ from maskproxy.masking.injection.scramble import scramble
 from maskproxy.masking.job import Format, Job, Masked, Reader, Scripts
 from maskproxy.masking.refusal import Cause, RefusedError
 from maskproxy.proxy.exchange import Exchange
+from maskproxy.proxy.hooks.live_verdicts import LiveVerdicts
 from maskproxy.proxy.hooks.site_scripts import SiteScripts
 from maskproxy.quarantine.boundary_judge import ModelJudge
 from maskproxy.rules.owner import OwnerRules
@@ -37,6 +38,7 @@ class Inferring:
         self._workers = workers
         self._owners = owners
         self._scripts = SiteScripts(workers)
+        self._live = LiveVerdicts(workers)
         self._typed = TypedTexts(services.store)
         self._model = ModelJudge(services.model.complete) if services.settings.model else None
         # An origin's next page mostly has the same scripts, and then needs only one pass.
@@ -77,7 +79,14 @@ class Inferring:
             raise RefusedError(Cause.BAD_DEPOSIT)
         owner = await self._owners.get(exchange.origin)
         plan = self._services.rules[exchange.client].plan(asking.url, owner)
-        job = Job(asking.url, Format.HTML, plan, b"", foreign_frame=asking.is_foreign)
+        job = Job(
+            asking.url,
+            Format.HTML,
+            plan,
+            b"",
+            foreign_frame=asking.is_foreign,
+            client=exchange.client,
+        )
         scripts: tuple[str, ...] = ()
         if not asking.is_foreign and not plan.unlabelled.is_closed:
             job = replace(
@@ -100,8 +109,8 @@ class Inferring:
         self._scripts.start_reading(scripts)
         code = self._scripts.at_hand(scripts)
         job = replace(job, site_code=code)
-        answer = await self._workers.run(jobs.judge_live, (job, asking), nodes)
+        answer = await self._live.on(job, asking, nodes)
         if code.addresses == scripts or not any(json.loads(answer).values()):
             return answer
         job = replace(job, site_code=await self._scripts.code_of(scripts))
-        return await self._workers.run(jobs.judge_live, (job, asking), nodes)
+        return await self._live.on(job, asking, nodes)
