@@ -34,9 +34,14 @@ async def app(scope, receive, send):
 
 
 @pytest.fixture
-def origin(ca, tmp_path):
+def config():
+    return Config()
+
+
+@pytest.fixture
+def origin(ca, config, tmp_path):
     ca.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(tmp_path / "site.pem")
-    listener, stop, config = socket.create_server(("127.0.0.1", 0)), threading.Event(), Config()
+    listener, stop = socket.create_server(("127.0.0.1", 0)), threading.Event()
     port = listener.getsockname()[1]
     config.bind, config.graceful_timeout = [f"fd://{listener.detach()}"], 0.1
     config.certfile = config.keyfile = str(tmp_path / "site.pem")
@@ -69,3 +74,12 @@ def test_slow_pages_and_large_uploads_flow_over_http2(origin, proxy):
             assert (
                 f"<p>{size} bytes" in client.post(origin, content=bytes(size), headers=headers).text
             )
+
+
+def test_only_a_safe_request_is_sent_again_when_the_site_retires_its_connection(
+    config, origin, proxy
+):
+    config.keep_alive_max_requests = 1
+    with proxy.client(http2=True) as client:
+        assert [client.get(origin).status_code for _ in range(4)] == [200] * 4
+        assert client.post(origin).status_code == 502

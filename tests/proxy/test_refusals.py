@@ -9,7 +9,7 @@ import pytest
 from maskproxy.masking.refusal import Cause
 from support.browser import ids_in
 from support.proxy import PAGE_FETCH
-from support.site import Site
+from support.site import Site, respond
 
 MANUAL = Path(__file__).parents[2] / "docs/traffic.md"
 REFUSED = "/.maskproxy/nothing"
@@ -50,3 +50,16 @@ def test_a_refusal_is_not_masked_in_a_frame_or_where_a_page_puts_it(page):
             assert not ids_in(shown.inner_text())
         for name in ("#changed", "#imitated"):
             assert "the page that linked" not in page.inner_text(name)
+
+
+def test_a_browser_asks_again_when_the_site_closes_an_idle_connection(site, page):
+    def answer_once_on_each_connection(handler):
+        handler.close_connection = hasattr(handler, "has_answered")
+        if not handler.close_connection:
+            handler.has_answered = True
+            respond(handler, "<h1>Kept</h1>")
+
+    url = site.handle(answer_once_on_each_connection, "/idle")
+    assert [page.goto(url).status for _ in range(4)] == [200] * 4
+    assert page.evaluate("async () => (await fetch('', {method: 'POST'})).status") == 200
+    assert len(site.requests_to("/idle")) > 5

@@ -1,18 +1,31 @@
-"""HTTP/1.1 that mitmproxy can't read: interim responses and trailers."""
+"""HTTP/1.1 that mitmproxy gets wrong: interim responses, trailers and idle connections."""
 
 import re
 
 import h11
 from h11._readers import ChunkedReader
 from h11._receivebuffer import ReceiveBuffer
-from mitmproxy.proxy import events, layer
+from mitmproxy.proxy import commands, events, layer
 from mitmproxy.proxy.layers import http as core
 
 _INTERIM = re.compile(rb"HTTP/1\.[01] 1(?!01)\d\d")
 
 
 class Client(core.Http1Client):
+    _has_answered = False
+
     def read_headers(self, event: events.ConnectionEvent) -> layer.CommandGenerator[None]:
+        if isinstance(event, events.DataReceived):
+            self._has_answered = True
+        elif self._has_answered and self.stream_id and not self.buf:
+            # The site closed an idle connection just as a request went out. If the browser's
+            # connection closes too, it asks again, as it would without us. After a 502 it doesn't.
+            yield commands.CloseConnection(self.conn)
+            closed = core.ResponseProtocolError(
+                self.stream_id, "", core.ErrorCode.PASSTHROUGH_CLOSE
+            )
+            yield core.ReceiveHttp(closed)
+            return
         # mitmproxy takes a 103 for the final response, and the browser then waits for ever.
         while _INTERIM.match(self.buf._data):
             if self.buf.maybe_extract_lines() is None:

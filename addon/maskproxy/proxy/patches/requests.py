@@ -15,11 +15,11 @@ from maskproxy.common import limits
 from maskproxy.masking.refusal import Cause, RefusedError
 from maskproxy.proxy.exchange import Exchange
 from maskproxy.proxy.patches.connections import Wait, pace
-from maskproxy.proxy.patches.errors import QuietStream
+from maskproxy.proxy.patches.http2 import RetryingStream
 from maskproxy.proxy.uploads import Spool, Upload
 
 
-class RequestStream(QuietStream):
+class RequestStream(RetryingStream):
     _spool: Spool | None = None
 
     def backlog(self, *, from_client: bool) -> int:
