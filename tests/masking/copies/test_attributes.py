@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from maskproxy.masking.job import Reader
@@ -32,6 +34,12 @@ def shown(request):
         ("Ann tipikirex@post.example", """<i onclick="write('tipikirex@post.example')">"""),
         ("ririfavax", """<i onclick="block('ririfavax')">"""),
         ("gevezirix.pdf", '<i id="l_:gevezirix.pdf">'),
+        ("Confirm saved passwords", '<a name="Confirm-saved-passwords"></a>'),
+        ("Our printer zqjams", '<a name="Our-printer-zqjams"></a>'),
+        ("Confirm saved passwords", '<h2 id="confirm-saved-passwords">'),
+        ("Our printer zqjams", '<label for="choice-our-printer-zqjams">'),
+        ("ririfavax", '<user-card name="ririfavax">'),
+        ("Ann Zqlund", '<img name="Ann Zqlund">'),
         ("pevedapan", '<i data-testid="pevedapan-radio-label">'),
         ("earthworm", '<i data-modal-blockee="earthworm">'),
         ("ann:fitevadox", '<i data-branch="fitevadox">'),
@@ -50,12 +58,19 @@ def test_a_name_that_looks_like_a_keyword_is_a_copy(shown, text, markup):
         ("lightbox", 'data-bs-toggle="lightbox"'),
         ("expanded", 'data-anything="expanded"'),
         ("Add zqcontact", '''onclick="run('add-zqcontact')"'''),
+        ("Mark as read", 'id="mark-as-read"'),
+        ("zqcity", 'id="billing-zqcity"'),
         ("primary", 'class="tag-primary"'),
         ("billing street zqline", 'name="billing.street.zqline"'),
     ],
 )
 def test_an_author_who_types_a_keyword_leaves_it_working(shown, text, attribute):
     assert attribute in shown(text, f"<input {attribute}>")
+
+
+def test_a_link_still_leads_to_an_anchor_that_has_an_alias(shown):
+    markup = '<a name="Our-printer-zqjams"></a><a href="#Our-printer-zqjams">1</a>'
+    assert re.search(r'name="(masked-\w+)".*href="#\1"', shown("Our printer zqjams", markup))
 
 
 def test_two_interface_words_that_a_judged_page_masks_are_masked_in_data_too():

@@ -52,6 +52,7 @@ _CSS_WORDS = re.compile(CSS_WORDS)
 _QUOTE = re.compile("[\"']")
 _CSS_ADDRESS = re.compile(r"""(url\(\s*+["']?)([^"')]++)""")
 _CODE_ATTRIBUTES = "on[a-z]+|[@:].*|[xv]-.*|(?:data-)?hx-on.*"
+_SECTIONS = ("h1", "h2", "h3", "h4", "h5", "h6", "section")
 _WITH_VALUES = ("input", "button", "option")
 _LOADS_CODE = re.compile(LOADS_CODE)
 _ADDRESS = re.compile(r"""(?:/|#|\.\.?/|https?://)[^\s"'<>]*""")
@@ -169,8 +170,6 @@ class RepeatedAttributes:
         if name == "value" and tag in _WITH_VALUES and not is_address(name, value):
             is_copy = self._is_copied_value(value) or self._is_copied_name(value, Grade.EVERYDAY)
             return is_copy or value
-        if name == "name" and tag in vocabulary.FIELDS and _NAMED_AFTER_TEXT.search(value):
-            return self._value(value) if self._repeats.occur_in_code(value) else value
         return self._by_use(name, value, tag)
 
     def _by_use(self, name: str, value: str, tag: str) -> str:
@@ -179,8 +178,10 @@ class RepeatedAttributes:
                 return _CANDIDATE.sub(lambda one: one[1] + self._addresses.shown(one[2]), value)
             case Use.ADDRESS if not _LOADS_CODE.fullmatch(tag):
                 return self._addresses.shown(value, tag)
-            case Use.NAMES if name == "class" or (tag not in (*vocabulary.FIELDS, "label")):
-                return self._names.masked(value)
+            case Use.NAMES:
+                return self._in_names(name, value, tag)
+            case Use.FIELD_NAME:
+                return self._in_name_attribute(value, tag)
             case Use.STYLE:
                 shown = self._addresses.shown
                 return self.style(_CSS_ADDRESS.sub(lambda one: one[1] + shown(one[2]), value))
@@ -190,6 +191,25 @@ class RepeatedAttributes:
                 return self._in_data(name, value)
             case _:
                 return value
+
+    def _in_names(self, attribute: str, names: str, tag: str) -> str:
+        if attribute == "id" and tag in _SECTIONS:
+            return self._names.masked_anchor(names)
+        if attribute != "class" and tag in (*vocabulary.FIELDS, "label"):
+            return self._names.masked_for_field(names)
+        return self._names.masked(names)
+
+    def _in_name_attribute(self, name: str, tag: str) -> str:
+        if _NAMED_AFTER_TEXT.search(name):
+            return self._value(name) if self._repeats.occur_in_code(name) else name
+        if tag == "a":  # the older way to write an anchor's id
+            return self._names.masked_anchor(name)
+        is_a_component = "-" in tag
+        return (
+            self._value(name)
+            if is_a_component and self._is_copied_name(name, Grade.UNKNOWN)
+            else name
+        )
 
     def _in_data(self, name: str, value: str) -> str:
         if refresh := _REFRESH.fullmatch(value):

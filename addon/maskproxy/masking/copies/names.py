@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from maskproxy.masking.addresses.aliases import Aliases
 from maskproxy.masking.copies.index import Repeats
 from maskproxy.masking.copies.searched import SHORTEST_TEXT, Setting
-from maskproxy.masking.copies.words import is_interface_wording, wording_of
+from maskproxy.masking.copies.words import Span, is_interface_wording, wording_of
 
 _NUMBERS = re.compile(r"[\W\d_]*")
 # Blogs and shops give a record a class for each of its tags, its category and its author.
@@ -35,17 +35,27 @@ class Names:
             rf"(?<!\S)(?:\S{{{SHORTEST_TEXT * fewest_words},}}|{_OF_A_RECORD}\S+"
             rf"|\S+{_EXTENSION}(?!\S))"
         )
-        self._shown: dict[str, str] = {}
+        self._endings: dict[str, Span | None] = {}
 
     def copies_in(self, lists: Iterable[str]) -> set[str]:
-        """The names that `masked` would change in any of these."""
+        """The names that the methods below may change in any of these."""
         if not self._repeats:
             return set()
         names = filter(self._long_name.match, set(" ".join(lists).split()))
-        return set(filter(self._is_copy, self._repeats.screen(names)))
+        suspects = self._repeats.screen(names)
+        return {name for name in suspects if self._is_copy(name) or self._ends_in_a_phrase(name)}
 
     def masked(self, names: str) -> str:
         return self._long_name.sub(self._masked, names) if self._repeats else names
+
+    def masked_anchor(self, name: str) -> str:
+        """A heading's is made of its words, however common. No script depends on it."""
+        is_phrase = self._repeats and self._ends_in_a_phrase(name)
+        return self._aliases.add_name(name) if is_phrase else self.masked(name)
+
+    def masked_for_field(self, name: str) -> str:
+        """Its id is mostly the site's own, and must not change because an author typed a word."""
+        return self.masked(name) if self._repeats and self._ends_in_a_phrase(name) else name
 
     def masked_slug(self, slug: str) -> str:
         """For one in a `data-` attribute. Its alias is undone if a script sends it to the site."""
@@ -55,18 +65,25 @@ class Names:
         return self._aliases.add(slug) if is_copy and not is_keyword else slug
 
     def _masked(self, found: re.Match[str]) -> str:
-        name = found[0]
-        if name not in self._shown:
-            self._shown[name] = self._aliases.add_name(name) if self._is_copy(name) else name
-        return self._shown[name]
+        return self._aliases.add_name(found[0]) if self._is_copy(found[0]) else found[0]
+
+    def _copy_at_end(self, name: str) -> Span | None:
+        if name not in self._endings:
+            spans = self._repeats.spans([name], Setting.UNSHOWN)[0]
+            is_at_end = spans and _NUMBERS.fullmatch(name, spans[-1][1])
+            self._endings[name] = spans[-1] if is_at_end and name not in self._selectors else None
+        return self._endings[name]
+
+    def _ends_in_a_phrase(self, name: str) -> bool:
+        span = self._copy_at_end(name)
+        return span is not None and len(wording_of(name[slice(*span)])) >= 3
 
     def _is_copy(self, name: str) -> bool:
-        spans = self._repeats.spans([name], Setting.UNSHOWN)[0]
-        if not spans or not _NUMBERS.fullmatch(name, spans[-1][1]) or name in self._selectors:
+        if (span := self._copy_at_end(name)) is None:
             return False
-        if _RECORD_PREFIX.fullmatch(name, 0, spans[-1][0]) or _FILE_NAME.fullmatch(name):
+        if _RECORD_PREFIX.fullmatch(name, 0, span[0]) or _FILE_NAME.fullmatch(name):
             return True
-        words = wording_of(name[slice(*spans[-1])])
+        words = wording_of(name[slice(*span)])
         if len(words) <= 3 and is_interface_wording(words):
             return False
-        return len(words) >= self._fewest_words and (len(words) > 1 or spans[-1][0] > 0)
+        return len(words) >= self._fewest_words and (len(words) > 1 or span[0] > 0)
