@@ -12,7 +12,9 @@ def test_only_selectors_whose_names_the_page_has_are_kept():
         Mask(".a .b, #c > p, .a:not(.gone), [title='.gone'], .gone .a", "x"),
         Mask(".gone", "y"),
     ]
-    assert narrowed(masks, lambda: {"a", "c"}) == [Mask("#c > p, .a:not(.gone), [title='.gone']", "x")]
+    assert narrowed(masks, lambda: {"a", "c"}) == [
+        Mask("#c > p, .a:not(.gone), [title='.gone']", "x")
+    ]
 
 
 @pytest.mark.parametrize(

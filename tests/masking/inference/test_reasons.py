@@ -482,3 +482,42 @@ def test_a_picture_that_ends_a_review_is_not_the_publications():
     own = f'<div>{ARTICLE}<img alt="Zq kettle"></div>'
     shown = judged(f"{own}{review}<h2>Delivery</h2>", AS_ARTICLE)
     assert re.findall(r"Zq \w+", shown) == ["Zq kettle"]
+
+
+def test_a_forms_button_stays_beside_a_long_hint():
+    hint = "Notes can be changed for only five zqminutes after they have been saved."
+    shown = judged(f"<form><div><input type=submit value='Save note'> {hint}</div></form>")
+    assert 'value="Save note"' in shown
+    assert "zqminutes" not in shown
+
+
+def test_a_numbered_record_is_named_by_its_kind_and_its_trail_stays():
+    trail = "<ol class=breadcrumb><li><a href=/admin/>Home</a><li><a href=/admin/orders/>Orders</a>"
+    shown = judged(f"{trail}<li>#1004</ol><h1>Order #1004</h1><h2>Zqpay #2</h2>", path="/o/1004")
+    assert ">Orders<" in shown
+    assert ">Order #1004<" in shown
+    assert "Zqpay" not in shown
+
+
+def test_the_names_in_a_list_of_keys_and_values_stay():
+    pairs = {"Status": "Mark as read", "Created by": "Delete all", "Duration": "3 min"}
+    rows = (
+        f"<div class=key-value><div>{a}</div><div class=b>{b}</div></div>" for a, b in pairs.items()
+    )
+    shown = judged("".join(rows))
+    assert [name for name in pairs if name not in shown] == []
+    assert "Mark as read" not in shown
+    assert "Delete all" not in shown
+
+
+@pytest.mark.parametrize(("name", "shows"), [("group_by", True), ("created_by", False)])
+def test_what_a_list_is_grouped_by_is_no_user(name, shows):
+    options = "<option value=p>Priority<option value=a>Author<option value=c>Category"
+    assert ("Category" in judged(f"<select name={name}>{options}</select>")) is shows
+
+
+def test_the_softwares_name_stays_at_the_end_of_the_title():
+    code = SiteCode((), digests_of("/app.js", b'function a() { return ["Zqflow", "Zqrun"] }'))
+    job = {"site_code": code, "reader": Reader.NAVIGATION}
+    assert "] - Zqflow</title>" in judged("", title="Zqrun - Zqflow", **job)
+    assert "Zqflow" not in judged("", title="Zqflow", **job)

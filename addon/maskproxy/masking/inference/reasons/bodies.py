@@ -15,6 +15,7 @@ _PARAGRAPHS = frozenset("p ul ol li pre blockquote".split())
 _NEVER = Trait.PAGE | Trait.ROW | Trait.FORM | Trait.MENU | Trait.CLICKED | Trait.TEMPLATE
 _NEVER |= Trait.SHADOW
 _WORKING = Trait.FIELD | Trait.BUTTON | Trait.OPTION | Trait.FORM | Trait.MENU | Trait.TEMPLATE
+_WORKING |= Trait.INPUT_BUTTON
 _NOT_IN = Trait.CLICKED | Trait.HEADING | Trait.LABEL | Trait.OPTION | Trait.CRUMBS
 _NOT_IN |= Trait.COLUMN_HEADER
 _KEPT = (Reason.VOUCHED, Reason.PUBLICATION)

@@ -20,6 +20,7 @@ _DIRECTIVE = re.compile(r"[xv]-|(?:data-)?ng-|[@:]\w")
 _ICON_NAME = re.compile(r"[a-z]{2,12}(?:_[a-z]{2,12}){0,3}")
 _ICONS_OWN_WORDS = re.compile("chevron|_(?:vert|horiz|ios|alt)(?![a-z])")
 _COUNT = re.compile(r"\W{0,3}(?:\d[\d.,]{0,9}k?|[Nn]o) (\w+)\W{0,2}")
+_NUMBERED = re.compile(r"(\w+) (?:#|No\. ?)?\d{1,12}")
 _OFFERED = (
     Place.CONTROL,
     Place.MENU,
@@ -144,8 +145,8 @@ def _fits(slot: slots.Slot, place: Place, text: Text) -> bool:
 
 
 def _is_a_count(text: Text) -> bool:
-    """As "5 replies" and "No tags" are."""
-    found = _COUNT.fullmatch(text.plain)
+    """As "5 replies" and "No tags" are, and by the same nouns "Ticket #12"."""
+    found = _COUNT.fullmatch(text.plain) or _NUMBERED.fullmatch(text.plain)
     return found is not None and found[1].lower().removesuffix("s") in closed_lists.COUNTED
 
 

@@ -101,6 +101,7 @@ def _decide_title(page: Page, title: Text, others: list[Text], decider: Decider)
     shown = {text.plain for text in page.texts if text.reason.shows}
     parts = _TITLE_PARTS.split(title.plain)
     shown |= {part for part in parts if _is_one_known_word(part)}
+    shown.update(filter(decider.site_name.is_in_the_code, parts[1:][-1:]))
     shown -= {text.plain for text in (*page.texts, *others) if text.reason in USERS_REASONS}
     masked = [
         index

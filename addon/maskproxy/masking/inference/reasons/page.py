@@ -20,7 +20,10 @@ from maskproxy.masking.region import PLACEHOLDER
 _TEXT_NODE = 2
 _CONTENT = attrgetter("text_content")
 _NOT_TEXT = frozenset({"script", "style", "textarea", "title", "iframe", "noembed", "noframes"})
-_NOT_TYPED_IN = frozenset("hidden submit button reset image checkbox radio file range".split())
+_BY_INPUT_TYPE = {
+    **dict.fromkeys("hidden checkbox radio file range".split(), 0),
+    **dict.fromkeys("submit button reset image".split(), Trait.INPUT_BUTTON),
+}
 _ROWS = frozenset({"tr", "li", "article", "a"})
 _TOOLTIP = re.compile("original-title|tip|placeholder|message")
 _PROSE_WORDS = 7
@@ -246,7 +249,7 @@ def _read(tag: str, attributes: dict[str, str | None]) -> tuple[int, str, str]:
         names = f"{classes} {attributes.get('id') or ''} {attributes.get('data-testid') or ''}"
     traits, label = traits_of(tag, attributes.get("role") or "", names)
     if tag == "input":
-        traits = 0 if (attributes.get("type") or "").lower() in _NOT_TYPED_IN else Trait.FIELD
+        traits = _BY_INPUT_TYPE.get((attributes.get("type") or "").lower(), Trait.FIELD)
     elif tag == "nav" and "crumb" in (attributes.get("aria-label") or "").lower():
         traits |= Trait.CRUMBS
     elif "shadowrootmode" in attributes and traits & Trait.TEMPLATE:

@@ -26,6 +26,11 @@ class SiteName:
             return False
         return self._is_the_hosts(text) or _is_the_logo(text) or self._is_a_credit(text)
 
+    def is_in_the_code(self, word: str) -> bool:
+        """As the software's name is, with which it ends each page's title."""
+        is_one_word = word.isalpha() and word.isascii() and not self._setting.is_strict
+        return is_one_word and key_of(word) in self._setting.site_code
+
     def _is_the_hosts(self, text: Text) -> bool:
         """As "Kettle Talk Forums" is on kettletalk.example."""
         words = text.wording.key.split()

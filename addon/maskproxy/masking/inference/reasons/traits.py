@@ -57,6 +57,8 @@ class Trait:
     # The site's name or logo.
     BRAND = 1 << 35
     DIALOG = 1 << 36
+    # Unlike other buttons, it has its words in an attribute.
+    INPUT_BUTTON = 1 << 37
 
     CLICKED = LINK | BUTTON
 
@@ -184,6 +186,8 @@ def _traits_of_name(name: str) -> tuple[int, str]:
         traits |= _BY_WORD.get(word, Trait.MENU_NAME if word.endswith(_MENU_ENDINGS) else 0)
     if "btn" in words[:2] or "button" in words[:2]:
         traits |= Trait.MENU_NAME if "group" in words or "toolbar" in words else Trait.BUTTON
+    if "key" in words and "value" in words:
+        traits &= ~Trait.VALUE  # it holds a name too
     if words == ["form", "text"] or "helper" in words:
         traits |= Trait.HELP
     if not _RECORD_WORDS.isdisjoint(words) and not _TEXT_WORDS.isdisjoint(words):

@@ -23,7 +23,8 @@ ENGLISH = {
         ready, in review, needs review, waiting for customer, answered, unanswered, won t fix,
         wontfix, overdue, blocked, bug, defect, feature, enhancement, task, required, optional,
         empty, edited, pinned, live, stable, deferred, firing, in moderation, under review,
-        pending review, hourly, daily, weekly, monthly, yearly"""
+        pending review, hourly, daily, weekly, monthly, yearly, atom, csv, html, json, pdf, rss,
+        txt, xml"""
     ),
     # What a row's own links and buttons say.
     "actions": _entries(
@@ -61,7 +62,8 @@ ENGLISH = {
     "forms": _entries(
         """card number, cardholder name, name on card, expiry, expiry date, expiration,
         expiration date, mm yy, mm yyyy, mm jj, mm aa, cvc, cvv, security code, pay, pay now,
-        zip, zip code, postcode, postal code, accept all, accept all cookies, accept cookies,
+        zip, zip code, postcode, postal code, incl tax, excl tax, inc tax, incl vat, excl vat,
+        accept all, accept all cookies, accept cookies,
         reject all, reject all cookies, allow all, i agree, agree, only necessary, manage
         cookies, cookie settings, cookie preferences, manage preferences, we use cookies,
         kartennummer, ablaufdatum, prüfnummer, jetzt bezahlen, alle ablehnen, alle akzeptieren,
@@ -91,9 +93,10 @@ ENGLISH = {
 
 # What a site counts, in the singular or without the plural's last letter.
 COUNTED = _entries(
-    """answer, attachment, comment, commit, discussion, entrie, entry, file, follower, hit, issue,
-    item, like, member, message, page, participant, post, replie, reply, result, review, row, tag,
-    thread, ticket, topic, user, view, vote"""
+    """answer, attachment, booking, build, comment, commit, discussion, entrie, entry, file,
+    follower, hit, invoice, issue, item, like, member, message, order, page, participant, post,
+    replie, reply, result, review, revision, row, tag, task, thread, ticket, topic, user, version,
+    view, vote"""
 )
 
 # With a number, these make a size, a price or a time of day.

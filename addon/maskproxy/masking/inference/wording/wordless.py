@@ -20,6 +20,7 @@ _CODE = re.compile(
 _NUMERIC_DATE = re.compile(
     r"\b\d{4}-\d\d-\d\d|\b\d{1,4}([/-])\d\d?\1\d{2,4}\b|\b\d\d?\.\d\d?\.\d{4}\b|\b\d\d\.\d\d\.\d\d\b|\b\d\d?:\d\d\b"
 )
+_ROUGHLY = re.compile("(?:less than|about) an? ")
 _RELATIVE = frozenset({"ago", "vor", "hace", "il"})
 
 
@@ -39,7 +40,7 @@ def without_codes(text: str) -> str:
 
 def unmeasured(text: str, words: list[str]) -> list[str]:
     """The words that are no part of a date or an amount."""
-    if not _DIGIT.search(text) and _RELATIVE.isdisjoint(words):
+    if not _DIGIT.search(text) and _RELATIVE.isdisjoint(words) and not _ROUGHLY.match(text):
         return words
     known, units = _time_words(), closed_lists.UNITS
     return [word for word in words if word not in known and word not in units]

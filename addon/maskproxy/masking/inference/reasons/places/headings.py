@@ -110,7 +110,8 @@ def place_of_crumb(around: Surroundings, text: Text) -> Place:
     trail = [box for box in text.holder.upwards() if box.traits & Trait.CRUMBS][-1]
     later = around.page.texts[text.index + 1 : trail.end]
     control = text.holder.control
-    if not any(each.has_words for each in later) and trail.worded > 1:
+    is_last = not any(each.has_words or each.plain[-1].isdigit() for each in later)
+    if is_last and trail.worded > 1:
         return Place.NAME if _names_the_view(around, text) else Place.SUBJECT
     target = target_of(control.get("href"), text.wording) if control else Target.UNKNOWN
     if target in (*_USERS_TARGETS, Target.ACTION) or (

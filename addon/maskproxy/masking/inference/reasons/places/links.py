@@ -12,7 +12,7 @@ from maskproxy.masking.inference.wording.tokens import key_of
 # The names of fields and parameters whose values users make.
 USERS_CHOICES = re.compile(
     "assign|user|owner|author|member|tag|label|project|folder|mbox|contact|recipient|milestone"
-    "|topic|branch|poster|_by$",
+    "|topic|branch|poster|(?<!sort)(?<!group)(?<!order)_by$",
     re.IGNORECASE,
 )
 
