@@ -27,3 +27,9 @@ def test_no_alias_holds_another(alias, piece):
 def test_known_words_that_are_joined_hide_the_host_of_a_masked_link(host, is_hidden):
     addresses = Addresses(Aliases(b"secret", "https://a.example"), Repeats(), AMONG_REGIONS, View())
     assert addresses.has_worded_host(f"https://{host}.org/", is_text_masked=True) is is_hidden
+
+
+@pytest.mark.parametrize(("host", "is_hidden"), [("forward-saved-cards", True), ("a-shop", False)])
+def test_three_words_hide_a_host_whatever_the_link_says(host, is_hidden):
+    addresses = Addresses(Aliases(b"secret", "https://a.example"), Repeats(), AMONG_REGIONS, View())
+    assert addresses.has_worded_host(f"https://{host}.org/") is is_hidden

@@ -521,3 +521,22 @@ def test_the_softwares_name_stays_at_the_end_of_the_title():
     job = {"site_code": code, "reader": Reader.NAVIGATION}
     assert "] - Zqflow</title>" in judged("", title="Zqrun - Zqflow", **job)
     assert "Zqflow" not in judged("", title="Zqflow", **job)
+
+
+def test_headers_may_take_two_rows_and_a_later_row_of_them_is_data():
+    def row(tag, *cells):
+        return "<tr>" + "".join(f"<{tag}>{cell}" for cell in cells)
+
+    heads = row("th", "Subject", "Status", "Owner") + row("th", "Created", "Due", "Time left")
+    later = row("td", "Zqa", "open", "Zqb") + row("th", "Billing report", "Backup", "Printer")
+    shown = judged(f"<table>{heads}{later}</table>")
+    assert "Time left" in shown
+    assert "Billing report" not in shown
+
+
+def test_two_fixed_values_and_a_linked_name_of_a_property_stay():
+    shown = judged(
+        "<div><a href='/find?id=4'>Depends on:</a></div>"
+        "<div><span class=value><span class=value>Low</span>/<span class=value>High</span></span>"
+    )
+    assert "[masked" not in shown.partition("<body>")[2]

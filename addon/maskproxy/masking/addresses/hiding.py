@@ -201,7 +201,7 @@ class Addresses:
     def _is_worded(self, host: str, is_text_masked: bool) -> bool:
         labels = re.split(r"[.@:]", _decoded(host).strip("/\\"))
         counts = [len(_said_in(label)) for label in labels]
-        is_worded = max(counts) > 3 or sum(counts) > 5
+        is_worded = max(counts) > 2 or sum(counts) > 5
         # Whoever wrote a link's text may have chosen where it goes.
         is_known = max(counts) < 2 and all(map(_is_route_word, _said_in(" ".join(labels))))
         if is_text_masked and not is_known:

@@ -114,6 +114,8 @@ def _decide_split_sentences(page: Page, decider: Decider, around: Surroundings) 
         pieces = [text for text in texts if text.reason not in _WHATEVER_SURROUNDS]
         if len(pieces) < 2 or (pieces[0].plain.endswith(":") and not box.within & Trait.LINK):
             continue
+        if len(pieces) == 2 and all(text.reason is Reason.FIXED_VALUE for text in pieces):
+            continue
         if box.loose and all(map(_is_joining, box.loose)):
             continue
         whole = page.text_of(box, page.sentence_in(box), [])

@@ -137,16 +137,17 @@ def _spans_its_row(cell: Box, row: Box) -> bool:
 def _read_table(table: Box) -> None:
     """Tells a row of headers from a row of data, and from one that pairs names with values."""
     rows = _rows_in(table)
-    has_header = False
+    has_header, headers = False, 0
     for number, row in enumerate(rows):
         cells = [cell for cell in row.children if cell.tag in ("td", "th")] or row.children
         is_in_head = row.parent is not None and row.parent.tag == "thead"
         is_in_foot = row.parent is not None and row.parent.tag == "tfoot"
         repeats_head = is_in_foot and has_header and all(cell.tag == "th" for cell in cells[1:])
-        is_first = not number and _is_header(cells)
+        # Headers may take several rows, where each record does. Only the first may be one cell.
+        is_first = number == headers and _is_header(cells) and (not number or _has_several(cells))
         if is_in_head or row.inside & Trait.COLUMN_HEADER or is_first or repeats_head:
             row.traits = row.traits & ~Trait.RECORD | Trait.COLUMN_HEADER
-            has_header = has_header or len(cells) > 1
+            has_header, headers = has_header or len(cells) > 1, headers + 1
         elif not has_header and _are_pairs(cells):
             row.traits &= ~Trait.RECORD
             for cell in cells[::2]:
@@ -168,6 +169,10 @@ def _rows_in(box: Box) -> list[Box]:
 
 def _is_header(cells: list[Box]) -> bool:
     return all(cell.tag == "th" or cell.start == cell.end for cell in cells)
+
+
+def _has_several(cells: list[Box]) -> bool:
+    return sum(cell.worded > 0 for cell in cells) > 2
 
 
 def _are_pairs(cells: list[Box]) -> bool:

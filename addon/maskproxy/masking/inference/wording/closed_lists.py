@@ -23,8 +23,8 @@ ENGLISH = {
         ready, in review, needs review, waiting for customer, answered, unanswered, won t fix,
         wontfix, overdue, blocked, bug, defect, feature, enhancement, task, required, optional,
         empty, edited, pinned, live, stable, deferred, firing, in moderation, under review,
-        pending review, hourly, daily, weekly, monthly, yearly, atom, csv, html, json, pdf, rss,
-        txt, xml"""
+        pending review, hourly, daily, weekly, monthly, yearly, not set, nobody,
+        atom, csv, html, json, pdf, rss, txt, xml"""
     ),
     # What a row's own links and buttons say.
     "actions": _entries(

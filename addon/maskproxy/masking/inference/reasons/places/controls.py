@@ -25,6 +25,8 @@ def place_of_control(around: Surroundings, text: Text, control: Box) -> Place:
     is_offered = is_in_menu or bool(control.traits & Trait.BUTTON)
     if wording.is_among("actions"):
         return Place.RECORD_CONTROL
+    if text.plain.endswith(":") and wording.size <= 2 and not (is_data or text.attribute):
+        return Place.NAME
     if control.get("role") == "combobox" and not text.attribute:
         return Place.MENU if _ASKS_TO_PICK.match(text.wording.key) else Place.CHOICE
     item = control.nearest(Trait.ITEM)
