@@ -12,7 +12,7 @@ import { trustedHtml } from "../trusted.js";
 import { keepCopy } from "./attribute_data.js";
 import { addRegion } from "./regions.js";
 import { noteNamesIn } from "./lookups.js";
-import { keepServed, markupOf, servedKeys } from "./served_markup.js";
+import { keepServed, markupOf, noteServed } from "./served_markup.js";
 import { PLACEHOLDERS, placeholderIn, typedPlaceholders } from "./typing.js";
 import { eraseAttribute } from "./writes.js";
 
@@ -91,20 +91,15 @@ function takeOriginal(element, packed) {
   const entry = parseJson(unpack(packed));
   if (typeof entry[2] === "string") keepCopy(entry[2], entry[0], entry[1]);
   else if (entry.length > 2) {
-    keepServed(entry[2] === null ? "" : packed, entry[0], entry[1], entry[2]);
-    if (entry[2] !== null) noteServed(element, packed, entry[1]);
+    keepServed(packed, entry[0], entry[1], entry[2]);
+    noteServed(element, packed);
+    if (entry[2] !== null) noteNamesIn(entry[1]);
   } else {
     keep(entry[0], entry[1]);
     const holder = holderFor(element);
     holder.own.add(entry[0]);
     holder.label ||= labelOf(entry[0]);
   }
-}
-
-/** @type {(element: Element, key: string, markup: string) => void} */
-function noteServed(element, key, markup) {
-  servedKeys.set(element, key);
-  noteNamesIn(markup);
 }
 
 /** @param {Element} element Takes off what masking/html/originals.py has put on it. */
@@ -114,9 +109,12 @@ export function takeOriginals(element) {
   eraseAttribute(element, PACKED_ORIGINALS);
   replaceMatches(packed, /#(\S+)|\S+/g, (each) => {
     try {
-      // The names in markup that is kept apart have come with the page's settings.
-      if (each[1]) noteServed(element, each[1], "");
-      else takeOriginal(element, each[0]);
+      if (!each[1]) takeOriginal(element, each[0]);
+      else {
+        noteServed(element, each[1]);
+        // The names in markup that is kept apart have come with the page's settings.
+        noteNamesIn("");
+      }
     } catch {
       // It was packed for another origin. The proxy restores its placeholder on saving.
     }

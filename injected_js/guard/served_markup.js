@@ -8,43 +8,55 @@ import { List, SafeMap, SafeWeakMap } from "../collections.js";
 import { eachPart } from "../parts.js";
 import { request } from "./notes.js";
 
-/** @typedef {{placeholder: string, markup: string, followsLinks: boolean}} ServedRegion */
+/** @typedef {{placeholder: string, markup: string, followsLinks: boolean | null}} Served */
 
 /** @type {SafeMap<string, string>} By placeholder: the markup of a region, with its own element. */
 export const markups = new SafeMap();
-/** @type {SafeMap<unknown, ServedRegion>} */
-const regionsByKey = new SafeMap();
 /** @type {SafeWeakMap<Node, string>} For the elements whose content the proxy took out. */
 export const servedKeys = new SafeWeakMap();
+/** @type {SafeMap<unknown, Served>} */
+const byKey = new SafeMap();
+/** @type {List<string>} The keys that have come since `markups` was last brought up to date. */
+let arrived = new List();
 
 /** @type {List<string>} Each is JSON, or the id to fetch that by. */
 const unread = new List();
 eachPart((part) => new List(part.markups).forEach((each) => unread.push(each)));
 
-/** @type {(key: string, placeholder: string, markup: string, followsLinks: boolean) => void} */
+/** @type {(key: string, placeholder: string, markup: string, followsLinks: boolean | null) => void} */
 export function keepServed(key, placeholder, markup, followsLinks) {
-  markups.set(placeholder, markup);
-  if (key) regionsByKey.set(key, { placeholder, markup, followsLinks });
+  byKey.set(key, { placeholder, markup, followsLinks });
+}
+
+/** @type {(element: Element, key: string) => void} */
+export function noteServed(element, key) {
+  servedKeys.set(element, key);
+  arrived.push(key);
 }
 
 /** If the proxy has lost it, the page's scripts get only the placeholders. */
 function readAll() {
   for (let each; (each = unread.pop());) {
     const found = each[0] === "{" ? parseJson(each) : request("notes", { markups: each });
-    for (const entry of new List(found?.markups))
-      keepServed(entry[0], entry[1], entry[2], entry[3]);
+    for (const one of new List(found?.markups)) keepServed(one[0], one[1], one[2], one[3]);
   }
 }
 
-/** @param {string} placeholder */
+/** @param {string} placeholder Of two elements that share it, the later is mostly the source. */
 export function markupOf(placeholder) {
-  if (!markups.has(placeholder)) readAll();
+  readAll();
+  for (const key of arrived) {
+    const served = byKey.get(key);
+    if (served) markups.set(served.placeholder, served.markup);
+  }
+  arrived = new List();
   return markups.get(placeholder);
 }
 
-/** @param {Element} element */
+/** @param {Element} element Nothing if only a text in it was masked. */
 export function servedRegionOf(element) {
   const key = servedKeys.get(element);
-  if (key && !regionsByKey.has(key)) readAll();
-  return regionsByKey.get(key);
+  if (key && !byKey.has(key)) readAll();
+  const served = byKey.get(key);
+  return served?.followsLinks === null ? undefined : served;
 }

@@ -318,3 +318,15 @@ def test_the_pages_script_reads_the_data_that_repeats_a_masked_name(is_served, s
     assert (
         site.requests_to("/read")[-1].body == b"marlo,marlo,marlo,marlo,li,marlo,li,marlo,true,10"
     )
+
+
+def test_a_field_gets_the_source_of_a_text_that_the_page_also_shows_rendered(site, page):
+    post = f"""<div class="comment"><div class="markup">
+        <p>{PROSE}</p>
+        </div><span id="source" hidden>{PROSE}</span></div>"""
+    script = "copy = () => { area.value = source.textContent; return area.value }"
+    page.goto(
+        site.serve(document(f"{NAV}{post}<textarea id=area></textarea><script>{script}</script>"))
+    )
+    assert len(set(ids_in(page.inner_html(".comment")))) == 1
+    assert page.evaluate("copy()") == PROSE

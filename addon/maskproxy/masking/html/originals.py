@@ -47,22 +47,13 @@ class Originals:
     def keep_markup(
         self, element: Element, placeholder: str, markup: str, *, follow_links: bool
     ) -> None:
-        entry = placeholder, markup, follow_links
         # The guard puts an editor's content back at once.
-        if self._apart is None or "contenteditable" in element.attributes:
-            return self._pack(element, entry)
-        message = f"{placeholder}{follow_links}{markup}".encode(errors="replace")
-        key = hashlib.blake2s(message, key=self._key or b"", digest_size=_KEY_BYTES).hexdigest()
-        self._apart[key] = entry
-        return _add(element, f"#{key}")
+        keep = self._pack if "contenteditable" in element.attributes else self._keep_apart
+        keep(element, (placeholder, markup, follow_links))
 
     def keep_text(self, element: Element, placeholder: str, text: str) -> None:
         """For a text that was masked where it stood, in an element that is otherwise whole."""
-        entry = placeholder, f"<p>{html.escape(text)}</p>", None
-        if self._apart is None:
-            self._pack(element, entry)
-        else:
-            self._apart[placeholder] = entry
+        self._keep_apart(element, (placeholder, f"<p>{html.escape(text)}</p>", None))
 
     def keep_data(self, element: Element, name: str, shown: str, value: str) -> None:
         """For an attribute with data or code that repeats a region."""
@@ -73,23 +64,24 @@ class Originals:
         if not self._apart:
             return {}
         entries = self._apart.values()
-        written: notes.Notes = {
-            "markups": [
-                (key if each[2] is not None else "", *each) for key, each in self._apart.items()
-            ]
-        }
-        if (
-            sum(len(placeholder) + len(markup) for placeholder, markup, _ in entries)
-            <= _INLINE_CHARS
-        ):
+        written: notes.Notes = {"markups": [(key, *each) for key, each in self._apart.items()]}
+        size = sum(len(placeholder) + len(markup) for placeholder, markup, _ in entries)
+        if size <= _INLINE_CHARS:
             markups = _as_json(written).encode(errors="replace").decode()
         else:
             self.for_vault = [notes.stored(written, secret, origin)]
             markups = self.for_vault[0].id
-        inside = "".join(
-            markup.partition(">")[2] for _, markup, links in entries if links is not None
-        )
-        return {"markups": [markups], "namesInside": _names_in(inside)}
+        inside = (markup.partition(">")[2] for _, markup, links in entries if links is not None)
+        return {"markups": [markups], "namesInside": _names_in("".join(inside))}
+
+    def _keep_apart(self, element: Element, entry: _Markup) -> None:
+        if self._apart is None or self._key is None:
+            self._pack(element, entry)
+        else:
+            message = "{}{}{}".format(*entry).encode(errors="replace")
+            key = hashlib.blake2s(message, key=self._key, digest_size=_KEY_BYTES).hexdigest()
+            self._apart[key] = entry
+            _add(element, f"#{key}")
 
     def _pack(self, element: Element, entry: tuple[str | bool | None, ...]) -> None:
         if self._key is not None:
