@@ -7,6 +7,7 @@ import { eachPart } from "../parts.js";
 import { isPageCalling } from "./callers.js";
 import { keep } from "./originals.js";
 import { maskedData } from "./repeated_attributes.js";
+import { readServed } from "./served_markup.js";
 
 /** @type {SafeMap<unknown, string>} */
 const dataByStandIn = new SafeMap();
@@ -14,6 +15,7 @@ const dataByStandIn = new SafeMap();
 const copiesByShown = new SafeMap();
 /** @type {SafeSet<unknown>} */
 const namesWithCopies = new SafeSet();
+let hasCopiesApart = false;
 let holders = "";
 
 /** @param {string} selector */
@@ -21,17 +23,26 @@ function noteHolders(selector) {
   if (!includes(holders, selector)) holders += (holders && ",") + selector;
 }
 
+/** @type {(name: string, areApart?: boolean) => void} Long ones are with the regions' markup. */
+export function expectCopiesIn(name, areApart = false) {
+  namesWithCopies.add(lower(name));
+  hasCopiesApart ||= areApart;
+  if (test(/^data-[\w-]+$/, name)) noteHolders(`[${name}*="[masked"]`);
+}
+
 /** @type {(name: string, shown: string, original: string) => void} For data, or for code. */
 export function keepCopy(name, shown, original) {
   if (!includes(shown, "[masked")) return;
   copiesByShown.set(shown, original);
-  namesWithCopies.add(lower(name));
-  if (test(/^data-[\w-]+$/, name)) noteHolders(`[${name}*="[masked"]`);
+  expectCopiesIn(name);
   if (test(/^\[masked [^\]]*\]$/, shown)) keep(shown, original);
 }
 
 /** @type {(shown: string) => string | undefined} */
-export const copyBehind = (shown) => copiesByShown.get(shown);
+export function copyBehind(shown) {
+  if (hasCopiesApart && !copiesByShown.has(shown) && includes(shown, "[masked")) readServed();
+  return copiesByShown.get(shown);
+}
 
 eachPart((part) => {
   for (const entry of new List(part.attributeData)) {
@@ -52,9 +63,10 @@ const holdsCopies = (name) =>
  * @type {(value: unknown, name: unknown) => unknown}
  */
 export function dataFor(value, name) {
-  if (copiesByShown.has(value) && holdsCopies(name) && isPageCalling())
-    return copiesByShown.get(value);
+  const mayBeCopy = typeof value === "string" && includes(value, "[masked") && holdsCopies(name);
+  const original = mayBeCopy ? copyBehind(value) : undefined;
+  if (original !== undefined && isPageCalling()) return original;
   const data = holders ? dataByStandIn.get(value) : undefined;
   if (data === undefined) return value;
-  return isPageCalling() ? (copiesByShown.get(data) ?? data) : maskedData(data);
+  return isPageCalling() ? (copyBehind(data) ?? data) : maskedData(data);
 }

@@ -9,7 +9,7 @@ import { List, SafeMap, SafeSet, SafeWeakMap } from "../collections.js";
 import { getAttribute, templateContent, textContent } from "../dom.js";
 import { unpack } from "../settings.js";
 import { trustedHtml } from "../trusted.js";
-import { keepCopy } from "./attribute_data.js";
+import { expectCopiesIn, keepCopy } from "./attribute_data.js";
 import { addRegion } from "./regions.js";
 import { noteNamesIn } from "./lookups.js";
 import { keepServed, markupOf, noteServed } from "./served_markup.js";
@@ -107,9 +107,10 @@ export function takeOriginals(element) {
   const packed = getAttribute(element, PACKED_ORIGINALS);
   if (packed === null) return;
   eraseAttribute(element, PACKED_ORIGINALS);
-  replaceMatches(packed, /#(\S+)|\S+/g, (each) => {
+  replaceMatches(packed, /#(\S+)|@(\S+)|\S+/g, (each) => {
     try {
-      if (!each[1]) takeOriginal(element, each[0]);
+      if (each[2]) expectCopiesIn(each[2], true);
+      else if (!each[1]) takeOriginal(element, each[0]);
       else {
         noteServed(element, each[1]);
         // The names in markup that is kept apart have come with the page's settings.

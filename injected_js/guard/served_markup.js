@@ -6,6 +6,7 @@
 import { parseJson } from "../builtins.js";
 import { List, SafeMap, SafeWeakMap } from "../collections.js";
 import { eachPart } from "../parts.js";
+import { keepCopy } from "./attribute_data.js";
 import { request } from "./notes.js";
 
 /** @typedef {{placeholder: string, markup: string, followsLinks: boolean | null}} Served */
@@ -35,16 +36,17 @@ export function noteServed(element, key) {
 }
 
 /** If the proxy has lost it, the page's scripts get only the placeholders. */
-function readAll() {
+export function readServed() {
   for (let each; (each = unread.pop());) {
     const found = each[0] === "{" ? parseJson(each) : request("notes", { markups: each });
     for (const one of new List(found?.markups)) keepServed(one[0], one[1], one[2], one[3]);
+    for (const one of new List(found?.data)) keepCopy(one[2], one[0], one[1]);
   }
 }
 
 /** @param {string} placeholder Of two elements that share it, the later is mostly the source. */
 export function markupOf(placeholder) {
-  readAll();
+  readServed();
   for (const key of arrived) {
     const served = byKey.get(key);
     if (served) markups.set(served.placeholder, served.markup);
@@ -56,7 +58,7 @@ export function markupOf(placeholder) {
 /** @param {Element} element Nothing if only a text in it was masked. */
 export function servedRegionOf(element) {
   const key = servedKeys.get(element);
-  if (key && !byKey.has(key)) readAll();
+  if (key && !byKey.has(key)) readServed();
   const served = byKey.get(key);
   return served?.followsLinks === null ? undefined : served;
 }

@@ -112,6 +112,17 @@ def test_long_regions_stay_out_of_the_document_until_a_script_needs_them(site, b
     assert SECRET not in observe(proxied)
 
 
+def test_so_do_long_copies_in_data_and_in_handlers(site, both):
+    text = f"We liked the {SECRET} kettle. " * 400
+    buttons = f"""<b data-text="{text}" onclick="got = ['{text}', this.dataset.text]">Share</b>"""
+    address = site.serve(f"<!doctype html><p class=review>{text}</p>{buttons}")
+    sizes = [len(page.goto(address).body()) for page in both]
+    assert sizes[1] < sizes[0] / 4
+    both[1].click("b")
+    assert both[1].evaluate("got") == [text, text]
+    assert SECRET not in observe(both[1])
+
+
 def test_a_region_whose_markup_cannot_be_fetched_stays_a_placeholder(site, page):
     page.goto(site.serve(f"<!doctype html>{LONG_POSTS}<script>{EDIT}</script>"))
     page.route("**/.maskproxy/notes", lambda route: route.abort())

@@ -21,6 +21,8 @@ ATTRIBUTE = "data-maskproxy-original"
 # Markup up to this size goes into the page's settings. The guard fetches more when it needs it.
 _INLINE_CHARS = 8192
 _KEY_BYTES = 5
+# A longer value in an attribute is kept apart too. A button for sharing may hold a whole post.
+_SHORT_DATA_CHARS = 256
 _TAG = re.compile(r"<([a-z][\w-]*)", re.ASCII)
 _NAMES = re.compile(r' (id|class)="([^"]*)"')
 
@@ -35,6 +37,7 @@ class Originals:
         """`key` is the guard's. With None, the reader has no guard and gets no originals."""
         self._key = key
         self._apart: dict[str, _Markup] | None = None
+        self._data: dict[tuple[str, str, str], None] = {}
         self.for_vault: list[Region] = []
 
     def keep_markup_apart(self) -> None:
@@ -57,15 +60,20 @@ class Originals:
 
     def keep_data(self, element: Element, name: str, shown: str, value: str) -> None:
         """For an attribute with data or code that repeats a region."""
-        self._pack(element, (shown, value, name))
+        if self._apart is None or len(value) <= _SHORT_DATA_CHARS:
+            self._pack(element, (shown, value, name))
+        else:
+            self._data[shown, value, name] = None
+            _add(element, f"@{name}")
 
     def settings(self, secret: bytes, origin: str) -> dict[str, object]:
         """For injected_js/guard/served_markup.js. It leaves large markup in `for_vault`."""
-        if not self._apart:
+        if self._apart is None or not (self._apart or self._data):
             return {}
         entries = self._apart.values()
-        written: notes.Notes = {"markups": [(key, *each) for key, each in self._apart.items()]}
-        size = sum(len(placeholder) + len(markup) for placeholder, markup, _ in entries)
+        keyed = [(key, *each) for key, each in self._apart.items()]
+        written: notes.Notes = {"markups": keyed, "data": [*self._data]}
+        size = sum(len(shown) + len(original) for shown, original, _ in (*entries, *self._data))
         if size <= _INLINE_CHARS:
             markups = _as_json(written).encode(errors="replace").decode()
         else:
