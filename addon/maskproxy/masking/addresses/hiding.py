@@ -148,21 +148,16 @@ class Addresses:
         """What has words in the addresses that are shown. The guard need not ask about these."""
         return set(_WORDED.findall(_UNWORDED.sub("", " ".join(self._kept))))
 
-    def screen(self, addresses: Iterable[str]) -> set[str]:
-        """Looks for copies in all of them at once, which makes `shown` quicker for each.
-
-        Gives those that may hold one. Of any that differ only in numbers, it gives the first.
-        """
+    def screen(self, addresses: Iterable[str]) -> None:
+        """Looks for copies in all of them at once, which makes `shown` quicker for each."""
         if not self._repeats:
-            return set()
+            return
         by_shape = {_shape_of(address): address for address in reversed([*addresses])}
-        words = {
-            address: " ".join([_wording_of(piece[1]).decoded for piece in pieces])
+        self._repeats.screen(
+            " ".join([_wording_of(piece[1]).decoded for piece in pieces])
             for address in by_shape.values()
             if (pieces := _worded_pieces(address))
-        }
-        suspects = self._repeats.screen(words.values())
-        return {address for address, text in words.items() if text in suspects}
+        )
 
     def is_settled(self, address: str) -> bool:
         """Whether one like it has stayed, whatever element it is in."""

@@ -79,6 +79,7 @@ _KEYWORD = re.compile(
 _WORDS = re.compile(r"[^!-~]|%(?:20|[c-fC-F][0-9a-fA-F])")
 _CODE_STRING = re.compile(vocabulary.CODE_STRING)
 _JSON_STRING = re.compile(r'"(?:\\.|[^"\\])*+"(?=(?P<colon>\s*:)?)')
+_LONG_NAME = re.compile(rf"\S{{{3 * SHORTEST_TEXT}}}")
 _SELECTOR = re.compile(r"[.#\[].{0,40}")
 
 
@@ -128,8 +129,8 @@ class RepeatedAttributes:
         self._addresses = addresses
         self._names = names
         self._value = value_of(regions)
-        # Those that looked like copies at first sight, whatever has become of them.
-        self.suspects: set[Attribute] = set()
+        # Those that `that_may_change` has searched, whatever has become of them.
+        self.searched: set[Attribute] = set()
 
     def that_may_change(self, attributes: Collection[Attribute]) -> Iterator[Attribute]:
         """A quick test of a whole page's attributes, which needs no element."""
@@ -153,10 +154,15 @@ class RepeatedAttributes:
         for name, value in texts:
             if name == "content" or (value in suspects and self._holds_copy(value)):
                 yield name, value
-        suspects |= self._addresses.screen(value for _, value in addresses)
-        self.suspects.update(pair for pair in (*texts, *addresses) if pair[1] in suspects)
+        self._addresses.screen(value for _, value in addresses)
+        self.searched.update(texts, addresses, by_use[Use.STYLE])
+        self.searched.update(filter(self._has_a_long_name, by_use[Use.NAMES]))
         # Each is tested only when its turn comes, since those before it may have settled it.
         yield from (pair for pair in addresses if not self._addresses.is_settled(pair[1]))
+
+    def _has_a_long_name(self, attribute: Attribute) -> bool:
+        """As the guard tests it. Most attributes are classes, which it needn't be told of."""
+        return not self._is_judged or bool(_LONG_NAME.search(attribute[1]))
 
     def masked(
         self, name: str, value: str, tag: str, *, is_text_masked: bool = False

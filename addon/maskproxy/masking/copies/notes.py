@@ -9,20 +9,24 @@ from maskproxy.masking.region import Kind, Region, Regions, derive_key
 
 LABEL = "guard-notes"
 
-type Notes = dict[str, list[object]]
+SERVED_CHARS = 8
+
+type Notes = dict[str, object]
 
 
-def written(
-    texts: Iterable[str], aliases: Aliases, kept: Iterable[str], cleared: Iterable[Attribute] = ()
-) -> Notes:
-    """`cleared` look like copies and are none. The guard would otherwise ask about each."""
+def written(texts: Iterable[str], aliases: Aliases, kept: Iterable[str]) -> Notes:
     pieces = [(f"masked-{alias.id}", alias.content.reveal()) for alias in aliases.all()]
     return {
         "texts": [*texts],
         "aliases": [[*pair, pair[1] in aliases.names] for pair in pieces],
         "kept": [*sorted(kept)],
-        "cleared": [*sorted(f"{name}={value}" for name, value in cleared)],
     }
+
+
+def of_served(attributes: Iterable[Attribute], regions: Regions) -> Notes:
+    """Keyed hashes of a page's attributes. The guard would ask again about many of them."""
+    ids = (regions.id_of(Kind.TEXT, f"{name}={value}") for name, value in attributes)
+    return {"served": " ".join(sorted(each[:SERVED_CHARS] for each in ids))}
 
 
 def of_earlier(pages: Iterable[str]) -> list[Notes]:
@@ -40,4 +44,4 @@ def read(region: Region, secret: bytes, origin: str) -> Notes | None:
 
 
 def _named(text: str, secret: bytes, origin: str) -> Region:
-    return Regions(derive_key(secret, "notes", origin), origin).add(Kind.VALUE, LABEL, text)
+    return Regions(derive_key(secret, "notes", origin), origin).add_exactly(Kind.VALUE, LABEL, text)

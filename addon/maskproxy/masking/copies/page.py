@@ -33,13 +33,14 @@ _OWN_LINKS = (
     ":is(main, section, li) footer a)"
 )
 # Notes up to this size go into the page. The guard fetches larger ones.
-_INLINE_CHARS = 8192
+_INLINE_CHARS = 16_384
 # What the guard needs to find the values that it must ask about.
 GUARD_VOCABULARY = {
     "shortestText": searched.SHORTEST_TEXT,
     "shortestRun": searched.SHORTEST_RUN,
     "unspaced": words.UNSPACED,
     "levels": places.LEVELS,
+    "servedChars": notes.SERVED_CHARS,
     "uses": [pair for pair in in_attributes.USES if pair[0] is not Use.CODE],
     "loadsCode": in_attributes.LOADS_CODE,
     "loaded": _LOADED,
@@ -77,7 +78,7 @@ class Copies:
         self._aliases = Aliases(job.secret, job.origin)
         self._kept: set[str] = set()
         self._own_links: set[Hashable] = set()
-        self._cleared: set[Attribute] = set()
+        self._served: set[Attribute] = set()
         self._stored_notes: list[Region] = []
 
     def mask(
@@ -95,6 +96,8 @@ class Copies:
         self._own_links = {link.key for link in links}
         selectors = " ".join(mask.selector for mask in masks)
         changed = False
+        # The page's own tree comes last. Its frames were searched for fewer texts.
+        self._served = set()
         for scope in scopes:
             changed |= bool(self.repeats) and self._mask_texts(scope, blanker)
             changed |= self._mask_attributes(scope, selectors, blanker)
@@ -112,7 +115,8 @@ class Copies:
         """For the guard. Call it before `for_vault`, where large notes wait to be fetched."""
         if self._job.reader is not Reader.NAVIGATION:
             return {}
-        written = notes.written(self.repeats.texts, self._aliases, self._kept, self._cleared)
+        written = notes.written(self.repeats.texts, self._aliases, self._kept)
+        written |= notes.of_served(self._served, self._regions)
         if len(json.dumps(written)) + sum(map(len, self._earlier)) <= _INLINE_CHARS:
             inline = [json.dumps(each) for each in (written, *notes.of_earlier(self._earlier))]
             return {"source": self._source, "notes": inline}
@@ -146,6 +150,7 @@ class Copies:
         )
 
         masked: set[Attribute] = set()
+        written: set[Attribute] = set()
         for element, name, value in scope.attributes_among(attributes.that_may_change):
             verdict = self._verdict(element, name, value, attributes)
             if verdict is True and name == "href":
@@ -154,13 +159,13 @@ class Copies:
                 blanker.mask_value(element, LABEL)
             elif verdict != value:
                 element.set(name, verdict)
-                if name.startswith("data-") and PLACEHOLDER.search(verdict):
+                written.add((name, verdict))
+                if use_of(name) in (Use.DATA, Use.CODE) and PLACEHOLDER.search(verdict):
                     blanker.originals.keep_data(element, name, verdict, value)
             if verdict != value:
                 masked.add((name, value))
         changed = bool(masked)
-        # `suspects` is whole only once the loop has ended.
-        self._cleared |= attributes.suspects - masked
+        self._served |= (attributes.searched - masked) | written
         for sheet in scope.select("style") if repeats else ():
             if (css := attributes.style(text := sheet.text())) != text:
                 sheet.set_text(css)

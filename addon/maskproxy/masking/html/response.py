@@ -70,7 +70,7 @@ def mask_html(job: Job, body: bytes, infer: Infer) -> Masked:
         body,
         content_type,
         boundaries.source,
-        [*regions.all(), *page.copies.for_vault()],
+        [*regions.all(), *page.copies.for_vault(), *page.masker.originals.for_vault],
         policies,
         texts=page.copies.texts_to_remember(),
         engines=boundaries.engines,
@@ -109,6 +109,8 @@ class _Page:
         key = guard_key(job.secret, job.origin) if has_guard else None
         self.copies = Copies(job, boundaries.source, regions)
         self.masker = Masker(regions, base, self.copies.repeats, key)
+        if job.reader is Reader.NAVIGATION:
+            self.masker.originals.keep_markup_apart()
 
     def find(self, tree: HtmlTree) -> list[Matches]:
         """For each of its scopes."""

@@ -37,7 +37,8 @@ class Aliasing:
         exchange.shown_url = exchange.url
         if request.path.startswith(RESERVED_PATH):
             return  # the site won't see it, and its Referer goes to the audit log
-        path = unscrambled(request.data.path, exchange.origin, self._services.secret_of)
+        is_opened, secret_of = exchange.reader is Reader.NAVIGATION, self._services.secret_of
+        path = unscrambled(request.data.path, exchange.origin, secret_of, is_opened=is_opened)
         if path != request.data.path:
             request.data.path = path
             exchange.url = url_of(request)
