@@ -77,6 +77,11 @@ def press(page, keys, words):
     page.evaluate(SETTLE)
 
 
+def saved_by(page):
+    """Trix keeps a space that is typed at a line's start as either kind, depending on timing."""
+    return json.dumps(page.evaluate("read()")).replace("<br>&nbsp;", "<br> ")
+
+
 @pytest.mark.parametrize(
     ("name", "is_declared"),
     [*((name, False) for name in EDITORS), ("codemirror", True), ("trix", True)],
@@ -94,8 +99,8 @@ def test_an_editor_saves_what_it_would_have_directly(
         for page in both:
             press(page, keys, words)
         with suppress(AssertionError):  # the next line shows the difference
-            wait_for(lambda: proxied.evaluate("read()") == direct.evaluate("read()"), 10)
-        assert proxied.evaluate("read()") == direct.evaluate("read()")
+            wait_for(lambda: saved_by(proxied) == saved_by(direct), 10)
+        assert saved_by(proxied) == saved_by(direct)
         expect(editor).to_contain_text(readable)
         assert SECRET not in (editor.inner_html() if keys else observe(proxied))
     assert not errors
