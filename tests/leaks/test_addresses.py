@@ -218,16 +218,50 @@ REQUESTS = {
 }
 
 
-@pytest.mark.parametrize("request_", REQUESTS.values(), ids=REQUESTS)
-def test_a_request_that_fails_has_no_words_in_the_console(request_, site, page):
+def fail_request(page, site, origin, request_):
+    """Gives the address that the page's script asks for, and the console's lines about it."""
     # The first piece copies a region, and the second has an alias in a link.
     address = f"/api/{SLUG}/7-{SECRET}.json?page=2"
-    script = f"const address = '{address}'; const send = async () => {request_}"
+    script = f"const address = '{origin}{address}'; const send = async () => {request_}"
     markup = f'<p class=review>{TITLE}</p><a href="/users/{SECRET}">Author</a>'
     page.goto(site.serve(f"{markup}<script>{script}</script>"))
-    with page.expect_console_message(lambda line: "/api/" in line.location["url"]):
-        assert page.evaluate("send()") == site.origin + address
+    with page.expect_console_message(
+        lambda line: "/api/" in line.location["url"] + line.text
+    ) as got:
+        assert page.evaluate("send()").endswith((origin or site.origin).partition(":")[2] + address)
+    assert SECRET not in got.value.location["url"] + got.value.text
+    return address, got.value
+
+
+@pytest.mark.parametrize("request_", REQUESTS.values(), ids=REQUESTS)
+def test_a_request_that_fails_has_no_words_in_the_console(request_, site, page):
+    address, _ = fail_request(page, site, "", request_)
     assert site.received[-1].target == address
+
+
+@pytest.mark.parametrize(
+    "request_",
+    [
+        "fetch(address).catch(() => address)",
+        "(navigator.sendBeacon(address), address)",
+        "new EventSource(address).url",
+        "new WebSocket(address.replace('http', 'ws')).url",
+    ],
+)
+def test_nor_has_one_to_another_site(request_, site, page, ca):
+    with Site("127.0.0.2", ca=ca) as other:
+        address, _ = fail_request(page, site, other.origin, request_)
+        assert address in [each.target for each in other.received]
+
+
+def test_a_scrambled_piece_is_undone_only_where_the_page_sent_it(site, page, proxy, ca):
+    with Site("127.0.0.2", ca=ca) as other, Site("127.0.0.4", ca=ca) as third:
+        _, line = fail_request(page, site, other.origin, "fetch(address).catch(() => address)")
+        path = re.search(r"/api/[\w/-]+", line.location["url"] + " " + line.text)[0]
+        other.received.clear()
+        proxy.get(third.origin + path)
+        proxy.get(other.origin + path, NAVIGATION)
+        assert [len(each.requests_to(path)) for each in (other, third)] == [1, 1]
 
 
 def test_an_alias_that_the_vault_has_lost_gives_a_page_that_says_so(site, proxy):
