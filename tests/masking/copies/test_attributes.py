@@ -40,6 +40,9 @@ def shown(request):
         ("Our printer zqjams", '<label for="choice-our-printer-zqjams">'),
         ("ririfavax", '<user-card name="ririfavax">'),
         ("Ann Zqlund", '<img name="Ann Zqlund">'),
+        ("approve-pending-orders", '<i class="fa approve-pending-orders">'),
+        ("approve-pending-orders", '<input name="approve-pending-orders">'),
+        ("https://navegonuk.example/", '<i data-permalink="https://navegonuk.example/">'),
         ("pevedapan", '<i data-testid="pevedapan-radio-label">'),
         ("earthworm", '<i data-modal-blockee="earthworm">'),
         ("ann:fitevadox", '<i data-branch="fitevadox">'),
@@ -59,6 +62,8 @@ def test_a_name_that_looks_like_a_keyword_is_a_copy(shown, text, markup):
         ("expanded", 'data-anything="expanded"'),
         ("Add zqcontact", '''onclick="run('add-zqcontact')"'''),
         ("Mark as read", 'id="mark-as-read"'),
+        ("csrfmiddlewaretoken", 'name="csrfmiddlewaretoken"'),
+        ("clearfix", 'class="clearfix"'),
         ("zqcity", 'id="billing-zqcity"'),
         ("primary", 'class="tag-primary"'),
         ("billing street zqline", 'name="billing.street.zqline"'),
@@ -103,3 +108,8 @@ def test_two_interface_words_that_a_judged_page_masks_are_masked_in_json_too():
     shown = masked_text(f"<!doctype html>{link}", catalog=CATALOGS["judged"], reader=Reader.PLAIN)
     assert "payments" not in shown
     assert "label" in shown
+
+
+def test_a_tag_of_two_interface_words_that_a_judged_page_masks_is_masked_in_data_too():
+    page = '<!doctype html><p class=tag>confirm-payments</p><i data-tag="confirm-payments">'
+    assert "confirm-payments" not in masked_text(page, catalog=CATALOGS["judged"])

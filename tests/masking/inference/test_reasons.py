@@ -540,3 +540,15 @@ def test_two_fixed_values_and_a_linked_name_of_a_property_stay():
         "<div><span class=value><span class=value>Low</span>/<span class=value>High</span></span>"
     )
     assert "[masked" not in shown.partition("<body>")[2]
+
+
+@pytest.mark.parametrize(("more", "shows"), [("", False), ("<a href=/privacy>Privacy</a>", True)])
+def test_a_note_in_an_application_with_a_sign_in_is_no_article(more, shows):
+    menu = f"<nav><a href=/login>Login</a>{more}</nav>"
+    assert ("bubbles" in judged(menu + ARTICLE, AS_ARTICLE)) is shows
+
+
+def test_a_time_zone_stays_in_a_drawn_menu_and_an_imitation_goes():
+    zones = ("Pacific/Pago_Pago (GMT-11:00)", "Europe/Oslo", "Europe/Delete_All")
+    shown = judged("".join(f"<li role=menuitem><a href=#>{zone}</a>" for zone in zones))
+    assert [zone in shown for zone in zones] == [True, True, False]

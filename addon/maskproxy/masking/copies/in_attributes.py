@@ -69,6 +69,8 @@ _HOLDS_A_KEYWORD = re.compile(
 )
 # A form's own names are identifiers. One like this is made from a file's name or a title.
 _NAMED_AFTER_TEXT = re.compile(rf"[\s/]|[^\0-~]|\.(?:{EXTENSIONS})\]?$", re.IGNORECASE)
+_JOINED_WORDS = re.compile(r"\S[ -]+\S")
+_THREE_WORDS = re.compile(r"[^\W_]+(?:-[^\W_]+){2,}")
 _SLUG = re.compile("[a-z]+(?:[-_:.][a-z]+)+")
 _REFRESH = re.compile(r"(\d+\s*[;,]\s*url\s*=\s*)(\S+)", re.IGNORECASE)
 _CANDIDATE = re.compile(r"(^\s*|[wxh]\s*,\s*|,\s+)(\S+?)(?=,?(?:\s|$))")
@@ -208,6 +210,8 @@ class RepeatedAttributes:
     def _in_name_attribute(self, name: str, tag: str) -> str:
         if _NAMED_AFTER_TEXT.search(name):
             return self._value(name) if self._repeats.occur_in_code(name) else name
+        if tag != "a" and _THREE_WORDS.fullmatch(name) and self._repeats.has(name):
+            return self._value(name)
         if tag == "a":  # the older way to write an anchor's id
             return self._names.masked_anchor(name)
         is_a_component = "-" in tag
@@ -221,12 +225,18 @@ class RepeatedAttributes:
         if refresh := _REFRESH.fullmatch(value):
             return refresh[1] + self._addresses.shown(refresh[2])
         if is_address(name, value):
-            return self._addresses.shown_in_data(value)
+            has_words = name.startswith("data-") and self._has_an_authors_host(value)
+            return self._value(value) if has_words else self._addresses.shown_in_data(value)
         if _NAMES_A_RECORD.fullmatch(name) and _SLUG.fullmatch(value):
             return self._names.masked_slug(value)
         if _HOLDS_A_NAME.fullmatch(name) and self._is_copied_name(value, Grade.EVERYDAY):
             return self._value(value)
         return self.data(value, keeps_keyword=not _may_hold_a_name(name))
+
+    def _has_an_authors_host(self, address: str) -> bool:
+        """An address that the page shows as a masked text is its author's choice, host and all."""
+        is_shown = self._repeats.has(address) or self._repeats.has(address.rstrip("/"))
+        return is_shown and self._addresses.has_worded_host(address, is_text_masked=True)
 
     def spoken(self, text: str, place: Place) -> str:
         spans = self._repeats.spans([text], Setting.UNSHOWN)[0]
@@ -247,7 +257,9 @@ class RepeatedAttributes:
     def _holds_copy(self, value: str) -> bool:
         """Two interface words are no copy by themselves. But if the judge masked them, they are."""
         texts = (value, *value.split('"')[1::2]) if self._is_judged else ()  # JSON's strings too
-        is_masked_text = any(" " in text.strip() and self._repeats.has(text) for text in texts)
+        is_masked_text = any(
+            _JOINED_WORDS.search(text) and self._repeats.has(text) for text in texts
+        )
         return is_masked_text or self._repeats.occur_in_code(value)
 
     def _is_copied_name(self, value: str, commonest: Grade) -> bool:
@@ -255,7 +267,7 @@ class RepeatedAttributes:
 
         A word counts if its grade is at most `commonest`.
         """
-        if not (_KEYWORD.fullmatch(value) and self._repeats.occur_in_code(value)):
+        if not (_KEYWORD.fullmatch(value) and self._holds_copy(value)):
             return False
         if _SLUG.fullmatch(value):
             is_label = is_interface_phrase(re.split("[-_:.]", value))

@@ -12,6 +12,7 @@ from maskproxy.masking.copies.index import Repeats
 from maskproxy.masking.copies.searched import SHORTEST_TEXT, Setting
 from maskproxy.masking.copies.words import Span, is_interface_wording, wording_of
 
+_NAME = re.compile(r"\S+")
 _NUMBERS = re.compile(r"[\W\d_]*")
 # Blogs and shops give a record a class for each of its tags, its category and its author.
 _OF_A_RECORD = (
@@ -41,12 +42,13 @@ class Names:
         """The names that the methods below may change in any of these."""
         if not self._repeats:
             return set()
-        names = filter(self._long_name.match, set(" ".join(lists).split()))
-        suspects = self._repeats.screen(names)
-        return {name for name in suspects if self._is_copy(name) or self._ends_in_a_phrase(name)}
+        names = set(" ".join(lists).split())
+        suspects = self._repeats.screen(filter(self._long_name.match, names))
+        found = {name for name in suspects if self._is_copy(name) or self._ends_in_a_phrase(name)}
+        return found.union(filter(self._is_a_whole_text, names))
 
     def masked(self, names: str) -> str:
-        return self._long_name.sub(self._masked, names) if self._repeats else names
+        return _NAME.sub(self._masked, names) if self._repeats else names
 
     def masked_anchor(self, name: str) -> str:
         """A heading's is made of its words, however common. No script depends on it."""
@@ -65,7 +67,17 @@ class Names:
         return self._aliases.add(slug) if is_copy and not is_keyword else slug
 
     def _masked(self, found: re.Match[str]) -> str:
-        return self._aliases.add_name(found[0]) if self._is_copy(found[0]) else found[0]
+        name = found[0]
+        is_copy = self._is_a_whole_text(name) or (
+            self._long_name.match(name) and self._is_copy(name)
+        )
+        return self._aliases.add_name(name) if is_copy else name
+
+    def _is_a_whole_text(self, name: str) -> bool:
+        """Letter for letter, as when a tag is a class too. A shorter one may be the site's."""
+        if len(name) < SHORTEST_TEXT or not self._repeats.has(name) or name in self._selectors:
+            return False
+        return len(wording_of(name)) > 2
 
     def _copy_at_end(self, name: str) -> Span | None:
         if name not in self._endings:

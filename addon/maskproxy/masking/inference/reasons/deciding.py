@@ -21,6 +21,7 @@ _ICON_NAME = re.compile(r"[a-z]{2,12}(?:_[a-z]{2,12}){0,3}")
 _ICONS_OWN_WORDS = re.compile("chevron|_(?:vert|horiz|ios|alt)(?![a-z])")
 _COUNT = re.compile(r"\W{0,3}(?:\d[\d.,]{0,9}k?|[Nn]o) (\w+)\W{0,2}")
 _NUMBERED = re.compile(r"(\w+) (?:#|No\. ?)?\d{1,12}")
+_ZONE = re.compile(r"[A-Z]\w+(?:/[\w+-]+){1,2}(?: \(?(?:GMT|UTC)[\d:+-]{0,7}\)?)?")
 _OFFERED = (
     Place.CONTROL,
     Place.MENU,
@@ -46,7 +47,7 @@ class Decider:
             text.reason = Reason.WORDLESS if text.raw else Reason.RULE
         elif text.holder.within & Trait.VOUCHED:
             text.reason = Reason.VOUCHED
-        elif grade is Grade.FIXED or _is_a_count(text):
+        elif grade is Grade.FIXED or _is_a_count(text) or _is_a_time_zone(text):
             text.reason = Reason.FIXED_VALUE
         elif text.plain in setting.typed:
             text.reason = Reason.TYPED
@@ -155,6 +156,11 @@ def _is_a_fixed_choice(option: Text) -> bool:
     words = option.wording.key.split()
     name = " ".join(word for word in words if word not in ("gmt", "utc"))
     return name in lists().choices
+
+
+def _is_a_time_zone(text: Text) -> bool:
+    """By its name in the tz database, which a list that scripts draw holds hundreds of."""
+    return "/" in text.plain and bool(_ZONE.fullmatch(text.plain)) and _is_a_fixed_choice(text)
 
 
 def _is_initials(text: Text) -> bool:

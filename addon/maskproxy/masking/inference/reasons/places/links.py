@@ -38,7 +38,7 @@ _HOLDS_NAMES = re.compile(
 _SIGNING_IN = re.compile(r"(?:sign|log)[_-]?(?:in|up|out|on)|(?:forgot|reset|change)[_-]?password")
 _ROUTES = frozenset(
     """search edit change delete new add create compose settings preferences login signin register
-    history diff dashboard account checkout cart basket admin""".split()
+    history diff dashboard account checkout cart basket admin list cloud""".split()
 )
 
 
