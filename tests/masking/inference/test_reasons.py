@@ -545,7 +545,14 @@ def test_two_fixed_values_and_a_linked_name_of_a_property_stay():
 @pytest.mark.parametrize(("more", "shows"), [("", False), ("<a href=/privacy>Privacy</a>", True)])
 def test_a_note_in_an_application_with_a_sign_in_is_no_article(more, shows):
     menu = f"<nav><a href=/login>Login</a>{more}</nav>"
-    assert ("bubbles" in judged(menu + ARTICLE, AS_ARTICLE)) is shows
+    tag = "<span class=tag><a href=/tag/contact>contact</a></span>"
+    assert ("bubbles" in judged(menu + ARTICLE + tag, AS_ARTICLE)) is shows
+
+
+def test_a_menus_entry_for_tags_stays_and_a_tag_there_goes():
+    entries = {"/tags/cloud": "Tag cloud", "/billing-report": "Billing report"}
+    menu = "".join(f"<li class=tags><a href={a}>{b}</a>" for a, b in entries.items())
+    assert [each in judged(f"<nav>{menu}</nav>") for each in entries.values()] == [True, False]
 
 
 def test_a_time_zone_stays_in_a_drawn_menu_and_an_imitation_goes():

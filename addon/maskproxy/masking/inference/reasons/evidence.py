@@ -4,7 +4,6 @@ It takes a sign that the page was written for the public, and no sign that other
 """
 
 import re
-from collections.abc import Iterable
 from enum import IntEnum
 
 from maskproxy.masking.inference.reasons.catalogue import PRICE
@@ -115,7 +114,7 @@ def is_publication(page: Page, setting: Setting) -> bool:
 
 def is_public(page: Page, setting: Setting) -> bool:
     """Whether anyone would be served the same page, as a forum's visitors are."""
-    if setting.is_drawn or not _has_a_legal_link(page.values_of("href")):
+    if setting.is_drawn or not _has_a_legal_link(page):
         return False
     return not _is_signed_in(page, _own_links(page, setting))
 
@@ -127,8 +126,10 @@ def is_a_shops_own(page: Page, setting: Setting) -> bool:
     return not _is_a_strangers(page) and not _is_signed_in(page, _own_links(page, setting))
 
 
-def _has_a_legal_link(addresses: Iterable[str]) -> bool:
-    spelt = " ".join(addresses).lower()
+def _has_a_legal_link(page: Page) -> bool:
+    """Not where an author could have put one, as by a tag called "contact"."""
+    links = (box for box in page.by_tag["a"] if not box.within & (Trait.BODY | Trait.VALUE))
+    spelt = " ".join({link.get("href") for link in links}).lower()
     return any(word in spelt for word in _LEGAL)
 
 
@@ -152,7 +153,7 @@ def _sign(page: Page, metas: dict[str, str], types: list[str]) -> _Sign:
     signs = (
         len(description) >= _DESCRIPTION_CHARS,
         "canonical" in relations or "og:title" in metas,
-        _has_a_legal_link(addresses),
+        _has_a_legal_link(page),
         bool(_SITE_BUILDERS.search(metas.get("generator", ""))),
         # A manual has chapters, and links between them.
         sections > 2 and written > 1200,
@@ -235,7 +236,7 @@ def _is_an_installed_application(page: Page, metas: dict[str, str], own_links: l
     if is_canonical or metas.get("description") or linked_data_in(page) or _sells(page):
         return False
     can_sign_in = any(_SIGNING_IN.search(_address(box)) for box in own_links)
-    return can_sign_in and not _has_a_legal_link(page.values_of("href"))
+    return can_sign_in and not _has_a_legal_link(page)
 
 
 def _is_editable(page: Page, own_links: list[Box]) -> bool:

@@ -17,6 +17,7 @@ from maskproxy.masking.inference.reasons.places.headings import (
 )
 from maskproxy.masking.inference.reasons.places.in_records import place_in_record
 from maskproxy.masking.inference.reasons.places.kinds import Place
+from maskproxy.masking.inference.reasons.places.links import Target
 from maskproxy.masking.inference.reasons.places.surroundings import Surroundings
 from maskproxy.masking.inference.reasons.traits import Trait
 
@@ -36,11 +37,19 @@ def place_of(around: Surroundings, text: Text) -> Place:
         return place_of_label(around, text, control)
     if box.record is not None or box.within & Trait.CELL:
         return place_in_record(around, text)
-    if around.is_named_value(text):
+    if around.is_named_value(text) and not _leads_to_a_fixed_page(around, text):
         return Place.VALUE
     if box.within & Trait.HEADING and not (control and control.traits & Trait.BUTTON):
         return place_of_heading(around, text)
     return _plain(around, text) if control is None else place_of_control(around, text, control)
+
+
+def _leads_to_a_fixed_page(around: Surroundings, text: Text) -> bool:
+    """As "Tag cloud" does in a menu. A link to a user's tag would have its words, or an id."""
+    link = text.holder.control
+    if link is None or not link.within & Trait.MENU or text.wording.size < 2:
+        return False
+    return around.target(text, link) is Target.ROUTE
 
 
 def _plain(around: Surroundings, text: Text) -> Place:
