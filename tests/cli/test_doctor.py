@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 from maskproxy.browser.driver.route import Route
 from maskproxy.cli.main import app
 from support.loopback import loopback_chromium, wayward_chromium
-from support.programs import SHELL, free_port
+from support.programs import SHELL, free_port, with_its_children
 from support.proxy import BIN, wait_for
 
 CHANNELS = {
@@ -34,14 +34,11 @@ def own_browser(folder, *flags, program="chromium"):
     chromium = loopback_chromium(folder, program=program)
     command = [chromium, "--headless", "--no-sandbox", "--remote-debugging-port=0"]
     command += [f"--user-data-dir={folder / 'profile'}", *flags]
-    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
-        try:
-            record = folder / "profile/DevToolsActivePort"
-            port = wait_for(lambda: record.exists() and record.read_text().split(), 90)[0]
-            yield f"http://127.0.0.1:{port}"
-            assert process.poll() is None, "doctor must leave the browser running"
-        finally:
-            process.terminate()
+    with with_its_children(command, stderr=subprocess.DEVNULL) as process:
+        record = folder / "profile/DevToolsActivePort"
+        port = wait_for(lambda: record.exists() and record.read_text().split(), 90)[0]
+        yield f"http://127.0.0.1:{port}"
+        assert process.poll() is None, "doctor must leave the browser running"
 
 
 def test_every_channel_is_masked_through_the_proxy(proxy, tmp_path):

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import socket
 import ssl
 import subprocess
@@ -64,3 +65,14 @@ def _answers(client: httpx.Client, path: str) -> bool:
     with suppress(httpx.TransportError):
         return client.get(path).is_success
     return False
+
+
+@contextmanager
+def with_its_children(command, **options):
+    """Debian starts the headless shell from a script, and ending that leaves the shell running."""
+    with subprocess.Popen(command, start_new_session=True, **options) as process:
+        try:
+            yield process
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)

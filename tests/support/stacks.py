@@ -17,6 +17,7 @@ from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
 from playwright.sync_api import sync_playwright
 
+from support.programs import with_its_children
 from support.proxy import BIN, wait_for
 
 ROOT = Path(__file__).parents[2]
@@ -168,7 +169,7 @@ class BrowserUse(_Stack):
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
         # Its standard input closes on the way out, and the agent then finishes.
         self._agent = self._exits.enter_context(
-            subprocess.Popen(command, env=env, cwd=self._folder, **pipes)
+            with_its_children(command, env=env, cwd=self._folder, **pipes)
         )
         self._exits.callback(self._agent.communicate)
         self._read_step()
