@@ -210,16 +210,12 @@ class RepeatedAttributes:
     def _in_name_attribute(self, name: str, tag: str) -> str:
         if _NAMED_AFTER_TEXT.search(name):
             return self._value(name) if self._repeats.occur_in_code(name) else name
-        if tag != "a" and _THREE_WORDS.fullmatch(name) and self._repeats.has(name):
-            return self._value(name)
         if tag == "a":  # the older way to write an anchor's id
             return self._names.masked_anchor(name)
+        is_a_phrase = _THREE_WORDS.fullmatch(name) and self._repeats.has(name)
         is_a_component = "-" in tag
-        return (
-            self._value(name)
-            if is_a_component and self._is_copied_name(name, Grade.UNKNOWN)
-            else name
-        )
+        is_copy = is_a_phrase or (is_a_component and self._is_copied_name(name, Grade.UNKNOWN))
+        return self._value(name) if is_copy else name
 
     def _in_data(self, name: str, value: str) -> str:
         if refresh := _REFRESH.fullmatch(value):

@@ -104,7 +104,7 @@ def is_publication(page: Page, setting: Setting) -> bool:
     is_built = _PUBLISHING_TOOLS.search(metas.get("generator", ""))
     if not is_built and _is_a_strangers(page):
         return False
-    if not is_built and _is_an_installed_application(page, metas, own_links):
+    if not (is_built or data) and _is_an_installed_application(page, metas, own_links):
         return False
     # A page that asks to be indexed often holds a "Log out" button for a script to reveal.
     is_indexed = metas.get("robots", "").lower().startswith("index")
@@ -233,7 +233,7 @@ def _is_signed_in(page: Page, own_links: list[Box]) -> bool:
 def _is_an_installed_application(page: Page, metas: dict[str, str], own_links: list[Box]) -> bool:
     """It may call any note an article. But it has a sign-in, and none of a publisher's habits."""
     is_canonical = any(link.get("rel").lower() == "canonical" for link in page.by_tag["link"])
-    if is_canonical or metas.get("description") or linked_data_in(page) or _sells(page):
+    if is_canonical or metas.get("description") or _sells(page):
         return False
     can_sign_in = any(_SIGNING_IN.search(_address(box)) for box in own_links)
     return can_sign_in and not _has_a_legal_link(page)

@@ -51,7 +51,7 @@ class Grade(IntEnum):
     WORDLESS = 5
 
 
-# Shared between pages, so nothing may change one. A frozen one takes three times as long to make.
+# Shared between pages, so nothing may change one. A frozen one is slower to make.
 @dataclass(slots=True, eq=False)
 class Wording:
     grade: Grade
