@@ -1,54 +1,33 @@
 """Decides which pieces of an address stay, and puts aliases in the place of the others.
 
-A piece is a segment of the path or the fragment, or a name or a value in the query. A slug can
-come with no region beside it, so a piece needs a reason to stay: it has no words, the agent can
-read it already, or it is a few of the words that sites use for their routes.
+A slug can come with no region beside it, so a piece needs a reason to stay: it has no words, the
+agent can read it already, or it is a few of the words that sites use for their routes.
 """
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from enum import Enum, auto
 from functools import cached_property, lru_cache
-from typing import NamedTuple
-from urllib.parse import unquote_plus
 
 from maskproxy.common.sites import site_of
-from maskproxy.masking.addresses.aliases import ALIAS, Aliases
-from maskproxy.masking.addresses.route_words import EXTENSIONS
+from maskproxy.masking.addresses.aliases import Aliases
+from maskproxy.masking.addresses.pieces import (
+    FIRST_SEGMENT,
+    KEYWORD,
+    VALUE,
+    Role,
+    Wording,
+    cut,
+    decoded,
+    host_of,
+    is_route_word,
+    said_in,
+)
 from maskproxy.masking.copies.index import Repeats
 from maskproxy.masking.copies.searched import Setting
-from maskproxy.masking.copies.words import (
-    SEPARATOR,
-    folded,
-    folded_words,
-    is_interface_wording,
-    joined,
-    without_placeholders,
-    wording_of,
-)
-from maskproxy.masking.vocabulary import RESERVED_PATH
+from maskproxy.masking.copies.words import SEPARATOR, folded_words, joined, letters_of
 
-_START = re.compile(
-    r"\s*+(?:(?P<scheme>[a-z][a-z0-9+.-]*+):)?(?P<host>[/\\]{2,}+[^/\\?#]*+)?", re.IGNORECASE
-)
-_UNREADABLE_SCHEMES = ("data", "blob", "javascript", "about")
-# A value may hold another address, with its separators encoded.
-_ENCODED = "%2[fF36]|%3[fFdDaA]"
 _ANCHOR = re.compile("#[^/!]")
-_IGNORED = re.compile("[\t\n\r]")
-_PATH_END = re.compile("[?#]|$")
-_PATH_PIECE = re.compile(r"[^/\\]+")
-_LATER_PIECE = re.compile(rf"(?:{_ENCODED})|((?:[^/?&=#%]++|(?!{_ENCODED})%)++)")
-_AROUND_WORDS = re.compile(
-    rf"(\d+[-_.]|[@~!_.]|)(.*?)((?:(?<!masked)[-_.]\d+)?(?:\.(?:{EXTENSIONS}))?\s*)",
-    re.IGNORECASE | re.DOTALL,
-)
-_HEX = re.compile(
-    r"(?<![a-z0-9])(?=[a-f]*\d)[0-9a-f]{4,}(?![a-z0-9])|\b[0-9a-f]{12,}\b", re.IGNORECASE
-)
-_CODE = re.compile(r"(?<![a-zA-Z0-9])(?=[a-zA-Z]*\d)[a-zA-Z0-9]{8,}")
-_CHUNK = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|\d+")
 # How the guard, which has no lists of words, tells whether an address has any that are new.
 UNWORDED = r"masked-[0-9a-f]{12}|[0-9a-f-]{7,}|[0-9]+"
 WORDED = r"[^/?&=#\s,]{4,}|[^ -~]{2,}"
@@ -56,10 +35,6 @@ _UNWORDED, _WORDED = re.compile(UNWORDED), re.compile(WORDED)
 _TO_SHAPE = bytes.maketrans(b"123456789", b"0" * 9)
 # Each piece is looked for in all of the page's text. Past this much, only a whole text counts.
 _SEARCHED_LETTERS = 100_000_000
-_CACHED_CHARS = 300
-_NOT_LETTERS = "0123456789-_.:,+"
-# So many letters say nothing, and a longer word may be several without spaces.
-_FEW_LETTERS, _LONGEST_WORD = 3, 16
 # An author who names folders or pages can spell a sentence in known words.
 _WORDS_PER_PATH = 8
 _FRAMES_AND_FORMS = ("iframe", "frame", "form", "button", "input", "redirect")
@@ -96,35 +71,6 @@ class View:
     texts: Callable[[], list[str]] = list
 
 
-class _Wording(NamedTuple):
-    """What a piece says, wherever it stands."""
-
-    decoded: str
-    # Routers read an id from before or after a slug, so that stays, as an extension does.
-    before: str
-    core: str
-    after: str
-    letters: str
-    words: int
-    # Text without spaces is as many words as it has room for.
-    room: int
-    is_route: bool
-
-
-class _Role(Enum):
-    FIRST_SEGMENT = auto()
-    SEGMENT = auto()
-    # A parameter's name, or the scope of a sign-in link, which a site chooses.
-    KEYWORD = auto()
-    VALUE = auto()
-
-
-_FIRST_SEGMENT, _SEGMENT, _KEYWORD, _VALUE = _Role
-
-# Where it starts, how it is spelt, and its role.
-type _Piece = tuple[int, str, _Role]
-
-
 class Addresses:
     def __init__(
         self, aliases: Aliases, repeats: Repeats, allowance: Allowance, view: View
@@ -153,11 +99,8 @@ class Addresses:
         if not self._repeats:
             return
         by_shape = {_shape_of(address): address for address in reversed([*addresses])}
-        self._repeats.screen(
-            " ".join([_wording_of(piece[1]).decoded for piece in pieces])
-            for address in by_shape.values()
-            if (pieces := _worded_pieces(address))
-        )
+        cuts = filter(None, map(cut, by_shape.values()))
+        self._repeats.screen([" ".join(each.decoded) for each in cuts])
 
     def is_settled(self, address: str) -> bool:
         """Whether one like it has stayed, whatever element it is in."""
@@ -189,16 +132,16 @@ class Addresses:
 
     def _foreign_host(self, address: str) -> str:
         """Empty for an address on the page's own site."""
-        host = _host_of(address)
+        host = host_of(address)
         is_own = not host or ("@" not in host and _site_at(host) in ("", self._aliases.site))
         return "" if is_own else host
 
     def _is_worded(self, host: str, is_text_masked: bool) -> bool:
-        labels = re.split(r"[.@:]", _decoded(host).strip("/\\"))
-        counts = [len(_said_in(label)) for label in labels]
+        labels = re.split(r"[.@:]", decoded(host).strip("/\\"))
+        counts = [len(said_in(label)) for label in labels]
         is_worded = max(counts) > 2 or sum(counts) > 5
         # Whoever wrote a link's text may have chosen where it goes.
-        is_known = max(counts) < 2 and all(map(_is_route_word, _said_in(" ".join(labels))))
+        is_known = max(counts) < 2 and all(map(is_route_word, said_in(" ".join(labels))))
         if is_text_masked and not is_known:
             return True
         is_worded = is_worded or any(
@@ -213,20 +156,17 @@ class Addresses:
         return self._done[address, allowance]
 
     def _with_aliases(self, given: str, allowance: Allowance) -> str:
-        if (pieces := _worded_pieces(given)) is None:
+        if (found := cut(given)) is None:
             return given
-        wordings = [_wording_of(spelt) for _, spelt, _ in pieces]
-        decoded = tuple([wording.decoded for wording in wordings])
-        is_clear = self._repeats.are_clear(decoded)
-        address = given if given.isprintable() else _IGNORED.sub("", given)
+        address, pieces, texts = found
+        is_clear = self._repeats.are_clear(texts)
         parts: list[str] = []
         done, words_left = 0, max(_WORDS_PER_PATH, allowance.unknown)
-        for number, (start, spelt, role) in enumerate(pieces):
-            wording = wordings[number]
-            if ALIAS.fullmatch(wording.core):
+        for number, (start, wording, role) in enumerate(pieces):
+            if wording.is_alias:
                 continue  # The guard asks about served addresses too.
             fits = not wording.words or _fits(wording, allowance, role)
-            if wording.words and role in (_FIRST_SEGMENT, _SEGMENT):
+            if wording.words and role is not KEYWORD and role is not VALUE:
                 words_left -= wording.words
                 fits = fits and words_left >= 0
             fits = fits and allowance is not BY_AUTHOR
@@ -234,12 +174,12 @@ class Addresses:
                 (fits and is_clear)
                 or wording.decoded in self._in_shown_url
                 or self._is_readable(wording.letters)
-                or (fits and number not in self._copies_among(decoded))
+                or (fits and number not in self._copies_among(texts))
             )
             if not stays or wording.decoded in self._hidden_in_url:
                 alias = self._aliases.add(wording.core, self._site_of(address))
                 parts += address[done:start], wording.before, alias, wording.after
-                done = start + len(spelt)
+                done = start + wording.length
         shown = "".join([*parts, address[done:]]) if parts else given
         if allowance is not _FRAGILE:
             self._kept.append(shown)
@@ -262,21 +202,16 @@ class Addresses:
 
     @cached_property
     def _readable(self) -> str:
-        return folded(joined(set(self._shown_texts()))).replace(" ", "")
+        return letters_of(joined(set(self._shown_texts())))
 
     def _site_of(self, address: str) -> str:
-        return _site_at(_host_of(address)) or self._aliases.site
+        return _site_at(host_of(address)) or self._aliases.site
 
 
 def _shape_of(address: str) -> bytes:
     """Rows' addresses mostly differ only in their numbers. An escape's digits may spell letters."""
     spelt = address.encode("utf-8", "surrogatepass")
     return spelt if "%" in address else spelt.translate(_TO_SHAPE)
-
-
-def _host_of(address: str) -> str:
-    start = _START.match(address)
-    return (start and start["host"]) or ""
 
 
 @lru_cache(maxsize=1024)
@@ -288,84 +223,11 @@ def _site_at(authority: str) -> str:
 
 
 def _pieces_of(url: str) -> set[str]:
-    return {_decoded(spelt) for _, spelt, _ in _worded_pieces(url) or ()}
+    return set(found.decoded) if (found := cut(url)) else set()
 
 
-def _worded_pieces(address: str) -> Sequence[_Piece] | None:
-    """The pieces that have letters. None for an address of ours, and for one that is data."""
-    return _cut(address) if len(address) > _CACHED_CHARS else _cut_before(address)
-
-
-def _cut(address: str) -> Sequence[_Piece] | None:
-    address = address if address.isprintable() else _IGNORED.sub("", address)
-    start = _START.match(address)
-    assert start is not None
-    is_ours = address.startswith(RESERVED_PATH, start.end())
-    if is_ours or (start["scheme"] or "").lower() in _UNREADABLE_SCHEMES:
-        return None
-    end = _PATH_END.search(address, start.end())
-    assert end is not None
-    pieces, role = [], _FIRST_SEGMENT
-    for found in _PATH_PIECE.finditer(address, start.end(), end.start()):
-        if found[0].strip(_NOT_LETTERS):
-            pieces.append((found.start(), found[0], role))
-        role = _SEGMENT
-    for found in _LATER_PIECE.finditer(address, end.start()) if end[0] else ():
-        if found[1] and found[1].strip(_NOT_LETTERS):
-            is_name = address.startswith(("=", "%3D"), found.end())
-            is_keyword = is_name or address.endswith(("?scope=", "&scope="), 0, found.start())
-            pieces.append((found.start(), found[1], _KEYWORD if is_keyword else _VALUE))
-    return pieces
-
-
-# A site's menus and footers have the same addresses on each page.
-_cut_before = lru_cache(maxsize=8192)(_cut)
-
-
-def _fits(wording: _Wording, allowance: Allowance, role: _Role) -> bool:
-    if role is _KEYWORD and allowance is not ONLY_COPIES:
+def _fits(wording: Wording, allowance: Allowance, role: Role) -> bool:
+    if role is KEYWORD and allowance is not ONLY_COPIES:
         allowance = _FRAGILE
-    unknown = allowance.unknown_at_first if role is _FIRST_SEGMENT else allowance.unknown
+    unknown = allowance.unknown_at_first if role is FIRST_SEGMENT else allowance.unknown
     return wording.room <= unknown or (wording.is_route and wording.words <= allowance.known)
-
-
-@lru_cache(maxsize=16384)
-def _wording_of(piece: str) -> _Wording:
-    found = _AROUND_WORDS.fullmatch(piece)
-    assert found is not None
-    before, core, after = found.groups()
-    words = _said_in(_decoded(core))
-    return _Wording(
-        _decoded(piece),
-        before,
-        core,
-        after,
-        letters="".join(folded_words(_decoded(core))),
-        words=len(words),
-        room=sum(-(-len(word.encode()) // _LONGEST_WORD) for word in words),
-        is_route=all(map(_is_route_word, words)),
-    )
-
-
-def _is_route_word(word: str) -> bool:
-    if len(word.encode()) <= _FEW_LETTERS:
-        return True
-    return is_interface_wording([word])
-
-
-def _said_in(text: str) -> tuple[str, ...]:
-    """Its words, without the hashes, tokens and placeholders."""
-    text = without_placeholders(text)
-    text = _CODE.sub(lambda code: "" if _is_random(code[0]) else code[0], _HEX.sub("", text))
-    words = wording_of(text)
-    return tuple(words) if len("".join(words).encode()) > _FEW_LETTERS else ()
-
-
-def _is_random(code: str) -> bool:
-    """Digits and cases alternate more often than they do in words with a number."""
-    chunks = _CHUNK.findall(code)
-    return len(code) <= 2.5 * len(chunks) and max(map(len, chunks)) <= 7
-
-
-def _decoded(piece: str) -> str:
-    return unquote_plus(unquote_plus(piece)) if "%" in piece else piece.replace("+", " ")

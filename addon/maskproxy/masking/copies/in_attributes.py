@@ -154,7 +154,8 @@ class RepeatedAttributes:
                 yield pair
         suspects = self._repeats.screen_code(value for _, value in texts)
         for name, value in texts:
-            if name == "content" or (value in suspects and self._holds_copy(value)):
+            is_refresh = name == "content" and _REFRESH.fullmatch(value)
+            if is_refresh or (value in suspects and self._holds_copy(value)):
                 yield name, value
         self._addresses.screen(value for _, value in addresses)
         self.searched.update(texts, addresses, by_use[Use.STYLE])

@@ -24,8 +24,7 @@ class RepeatedText:
     def mask(self, scope: Element) -> bool:
         """Says whether it found a copy."""
         skipped = {element.text() for element in scope.select(_NOT_PROSE)}
-        texts = [each for each in scope.text("\0").split("\0") if each.strip()]
-        texts = [text for text in texts if text not in skipped]
+        texts = [text for text in scope.texts() if text not in skipped]
         found = self._repeats.spans(texts, Setting.SHOWN)
         changing = {text for text, spans in zip(texts, found, strict=True) if spans}
         # The same words may be part of a copy in one place and not in the next.

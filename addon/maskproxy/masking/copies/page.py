@@ -203,4 +203,4 @@ def texts_of(region: Element) -> list[str]:
 
 def _shown_texts(scope: Element) -> list[str]:
     unshown = {element.text() for element in scope.select("script, style")}
-    return [text for text in scope.text("\0").split("\0") if text not in unshown]
+    return [text for text in scope.texts() if text not in unshown]

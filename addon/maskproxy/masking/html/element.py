@@ -51,6 +51,9 @@ class Element(Protocol):
 
     def text(self, separator: str = "") -> str: ...
 
+    def texts(self) -> list[str]:
+        """Each text below it that is more than white space, in order."""
+
     def set(self, name: str, value: str) -> None: ...
 
     def remove(self, name: str) -> None: ...

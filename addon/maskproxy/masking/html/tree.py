@@ -14,7 +14,7 @@ from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNod
 
 from maskproxy.masking.html.element import Choose
 
-_IS_COMMENT = attrgetter("is_comment_node")
+_IS_COMMENT, _ID = attrgetter("is_comment_node"), attrgetter("id")
 _PROLOG = r"(?:[\t\n\f\r ]|<!--(?:-?>|.*?--!?>)|<\?[^>]*>|<!(?!--|doctype)[^>]*>)*+"
 _DOCTYPE = re.compile(_PROLOG + r"(<!doctype[^>]*>)", re.IGNORECASE | re.DOTALL)
 _FIRST_TAG = re.compile(_PROLOG + r"<(!doctype|[a-z]+)", re.IGNORECASE | re.DOTALL)
@@ -109,6 +109,9 @@ class HtmlElement:
     def text(self, separator: str = "") -> str:
         return self.node.text(separator=separator)
 
+    def texts(self) -> list[str]:
+        return list(filter(str.strip, self.node.text(separator="\0", skip_empty=True).split("\0")))
+
     def set(self, name: str, value: str) -> None:
         self.node.attrs[name] = value
 
@@ -126,8 +129,8 @@ class HtmlElement:
     def rewrite_texts(
         self, test: Callable[[str], bool], change: Callable[["HtmlElement", str], str]
     ) -> None:
-        passed = set(filter(test, set(self.text("\0").split("\0"))))
-        for node in list(self.node.traverse(include_text=True)) if passed else ():
+        passed = set(filter(test, set(self.texts())))
+        for node in list(self.node.traverse(include_text=True, skip_empty=True)) if passed else ():
             if (text := node.text_content) in passed and node.parent is not None:
                 node.replace_with(change(HtmlElement(node.parent), text))
 
@@ -176,13 +179,11 @@ class HtmlTree:
 
     def names(self) -> set[str]:
         """Every class and id, in lower case."""
-        values = [
-            node.attrs.sget(name)
-            for name in ("class", "id")
-            for scope in self.scopes
-            for node in scope.node.css(f"[{name}]")
-        ]
-        return set(" ".join(set(values)).lower().split())
+        values: set[str | None] = set()
+        for scope in self.scopes:
+            values.update([node.attrs["class"] for node in scope.node.css("[class]")])
+            values.update(map(_ID, scope.node.css("[id]")))
+        return set(" ".join(filter(None, values)).lower().split())
 
     def find_scopes(self) -> None:
         """Leave out the templates that masking has removed."""

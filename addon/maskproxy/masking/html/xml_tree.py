@@ -79,6 +79,9 @@ class XmlElement:
     def text(self, separator: str = "") -> str:
         return separator.join(self.node.itertext())
 
+    def texts(self) -> list[str]:
+        return list(filter(str.strip, self.node.itertext()))
+
     def set(self, name: str, value: str) -> None:
         self.node.set(name, value)
 

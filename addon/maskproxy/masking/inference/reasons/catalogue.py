@@ -23,7 +23,7 @@ def product_names(page: Page) -> list[Text]:
         and not link.within & (Trait.DISCUSSION | Trait.BODY | Trait.VALUE)
         and _opens_a_priced_card(page, text)
     ]
-    has_basket = named and any(map(_BASKET.search, page.values_of("href")))
+    has_basket = named and any(_BASKET.search(box.get("href")) for box in page.boxes)
     return named if has_basket else []
 
 

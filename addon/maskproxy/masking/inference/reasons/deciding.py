@@ -147,6 +147,8 @@ def _fits(slot: slots.Slot, place: Place, text: Text) -> bool:
 
 def _is_a_count(text: Text) -> bool:
     """As "5 replies" and "No tags" are, and by the same nouns "Ticket #12"."""
+    if text.wording.size > 2:
+        return False
     found = _COUNT.fullmatch(text.plain) or _NUMBERED.fullmatch(text.plain)
     return found is not None and found[1].lower().removesuffix("s") in closed_lists.COUNTED
 

@@ -84,7 +84,7 @@ def is_publication(page: Page, setting: Setting) -> bool:
         for box in page.by_tag["meta"]
     }
     types = _SCHEMA_TYPE.findall(data)
-    types += (each.rpartition("/")[2] for each in page.values_of("itemtype"))
+    types += (box.get("itemtype").rpartition("/")[2] for box in page.uncommon)
     is_known = setting.was_publication and not setting.has_moved
     sign = _Sign.PUBLISHED if is_known else _sign(page, metas, types)
     # An application describes itself too. Its script draws its text, and a company's page doesn't.

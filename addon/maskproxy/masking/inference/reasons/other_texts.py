@@ -38,10 +38,10 @@ _USERS_PARTS = Trait.DISCUSSION | Trait.RECORD | Trait.BODY | Trait.VALUE
 
 def other_texts(page: Page) -> list[Text]:
     found: list[Text] = []
-    names = set[str]().union(*[box.attributes for box in page.boxes])
+    names = set[str]().union(*[box.attributes for box in page.uncommon])
     spoken, data = (set(filter(kind.fullmatch, names)) for kind in (_SPOKEN, _DATA))
     judged = spoken | data
-    for box in page.boxes:
+    for box in page.uncommon:
         if box.tag not in _HOLDING_TEXT and judged.isdisjoint(box.attributes):
             continue
         if box.traits & Trait.REGION or _names_a_style(box):

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import count
@@ -17,7 +17,7 @@ from maskproxy.masking.inference.reasons.verdicts import Reason, Rewrite
 from maskproxy.masking.inference.wording.grading import WORDLESS, Grade, Wording, wording_of
 from maskproxy.masking.region import PLACEHOLDER
 
-_TEXT_NODE = 2
+_NUMBER = re.compile("[0-9]+")
 _CONTENT = attrgetter("text_content")
 _NOT_TEXT = frozenset({"script", "style", "textarea", "title", "iframe", "noembed", "noframes"})
 _BY_INPUT_TYPE = {
@@ -27,6 +27,8 @@ _BY_INPUT_TYPE = {
 _ROWS = frozenset({"tr", "li", "article", "a"})
 _TOOLTIP = re.compile("original-title|tip|placeholder|message")
 _PROSE_WORDS = 7
+# Most elements have only these attributes, which hold no text to judge.
+_COMMON = frozenset({"class", "href", "src", "style", "rel", "target", "width", "height"})
 # Without these, an element's tag and classes say all that it is.
 _TELLING = frozenset({"id", "data-testid", "role", "type", "aria-label", "shadowrootmode"})
 
@@ -43,11 +45,11 @@ class Box:
     label: str
     # The same for all elements at one place in the template.
     shape: int
-    children: list["Box"]
-    loose: list["Text"]
     # Its texts, at any depth, are `Page.texts[start:end]`.
     start: int
     end: int = 0
+    children: Sequence["Box"] = ()
+    loose: Sequence["Text"] = ()
     # The traits of all that is below it, and of itself with all that is round it.
     inside: int = 0
     within: int = 0
@@ -122,6 +124,8 @@ class Text:
 class Page:
     def __init__(self, root: LexborNode, setting: Setting) -> None:
         self.boxes: list[Box] = []
+        # Those with any attribute but the commonest, and those whose text is not in the flow.
+        self.uncommon: list[Box] = []
         self.by_tag: dict[str, list[Box]] = defaultdict(list)
         self.texts: list[Text] = []
         self.too_deep: list[Box] = []
@@ -130,20 +134,17 @@ class Page:
         self._has_space = False
         self._is_issued = setting.is_issued
         self._shapes: dict[tuple[int, str, str | int], int] = defaultdict(count(1).__next__)
-        self.root = self._box(root, None, 0)
+        self.root = self._box(root, None, 0, 0)
 
     def release(self) -> None:
         """Ends its use. Its cycles would take the garbage collector several times as long."""
         for box in self.boxes:
             box.parent = box.control = box.record = None
-            box.loose.clear()
+            box.loose = ()
 
     def with_traits(self, traits: int) -> list[Box]:
         """Those with any of them."""
         return [box for box in self.boxes if box.traits & traits]
-
-    def values_of(self, name: str) -> set[str]:
-        return {box.attributes[name] or "" for box in self.boxes if name in box.attributes}
 
     def texts_in(self, box: Box) -> list[Text]:
         return self.texts[box.start : box.end]
@@ -164,22 +165,25 @@ class Page:
         is_prose = wording.size >= _PROSE_WORDS and wording.grade < Grade.PHRASE
         return Text(holder, raw, plain, wording, nodes, attribute, is_masked, has_words, is_prose)
 
-    def _box(self, node: LexborNode, parent: Box | None, depth: int) -> Box:
+    def _box(self, node: LexborNode, parent: Box | None, position: int, depth: int) -> Box:
         tag, attributes = node.tag or "", node.attributes
-        if _TELLING.isdisjoint(attributes):
+        is_common = _COMMON.issuperset(attributes)
+        if is_common or _TELLING.isdisjoint(attributes):
             traits, label, name = _read_classes(tag, attributes.get("class"))
         else:
             traits, label, name = _read(tag, attributes)
         shape = 0
         if parent is not None:
-            place = parent.shape, tag, len(parent.children) if traits & Trait.CELL else name
-            shape = self._shapes[place]
-        box = Box(tag, attributes, node, parent, traits, label, shape, [], [], len(self.texts))
+            shape = self._shapes[parent.shape, tag, position if traits & Trait.CELL else name]
+        box = Box(tag, attributes, node, parent, traits, label, shape, len(self.texts))
         self.boxes.append(box)
         self.by_tag[tag].append(box)
+        if not is_common or tag in _NOT_TEXT:
+            self.uncommon.append(box)
         if self._regions and node.mem_id in self._regions:
             box.traits |= Trait.REGION
-            self._add(Text(box, "", "", WORDLESS, [], "", True, has_words=True, is_prose=False))
+            region = Text(box, "", "", WORDLESS, [], "", True, has_words=True, is_prose=False)
+            box.loose = [self._add(region)]
         elif depth >= limits.JUDGED_DEPTH:
             self.too_deep.append(box)
         elif tag == "template" and (contents := node.template_fragments()):
@@ -192,49 +196,53 @@ class Page:
         return box
 
     def _fill(self, box: Box, node: LexborNode | None, depth: int) -> None:
-        run: list[LexborNode] = []
+        children: list[Box] = []
+        loose: list[Text] = []
         while node is not None:
-            if node.tag_id == _TEXT_NODE:
-                run.append(node)
-            elif (is_element := node.is_element_node) or self._is_a_cut(node):
-                if run:
-                    self._add_run(box, run)
-                    run = []
-                if is_element:
-                    child = self._box(node, box, depth)
-                    box.children.append(child)
-                    if child.worded:
-                        box.worded += child.worded
-                        box.clicked += child.clicked
-                    box.inside |= child.inside | child.traits
-                else:
-                    box.inside |= Trait.CUT
+            if node.is_element_node:
+                children.append(child := self._box(node, box, len(children), depth))
+                if child.worded:
+                    box.worded += child.worded
+                    box.clicked += child.clicked
+                box.inside |= child.inside | child.traits
+            elif node.is_empty_text_node:
+                self._has_space = True
+            elif node.is_text_node:
+                node = self._add_run(box, node, loose)
+                continue
+            elif self._is_a_cut(node):
+                box.inside |= Trait.CUT
             node = node.next
-        if run:
-            self._add_run(box, run)
+        box.children, box.loose = children or (), loose or ()
 
-    def _add_run(self, box: Box, nodes: list[LexborNode]) -> None:
-        raw = nodes[0].text_content if len(nodes) == 1 else "".join(map(_CONTENT, nodes))
+    def _add_run(self, box: Box, first: LexborNode, loose: list[Text]) -> LexborNode | None:
+        """Adds the text nodes up to the next element or cut as one text, and gives that node."""
+        nodes, raw, node = [first], first.text_content or "", first.next
+        while node is not None and not node.is_element_node and not self._is_a_cut(node):
+            nodes += [node] * node.is_text_node
+            node = node.next
+        if len(nodes) > 1:
+            raw = "".join(map(_CONTENT, nodes))
         if not raw or raw.isspace():
             self._has_space = True
-            return
-        text = self.text_of(box, raw, nodes)
-        text.follows_space, self._has_space = self._has_space, False
-        self._add(text)
+        else:
+            loose.append(text := self._add(self.text_of(box, raw, nodes)))
+            text.follows_space, self._has_space = self._has_space, False
+        return node
 
     def _is_a_cut(self, comment: LexborNode) -> bool:
         return bool(self._seam) and (comment.comment_content or "").startswith(self._seam)
 
-    def _add(self, text: Text) -> None:
+    def _add(self, text: Text) -> Text:
         box = text.holder
         text.index = len(self.texts)
         self.texts.append(text)
-        box.loose.append(text)
         box.worded += text.has_words
         if text.is_prose:
             box.inside |= Trait.PROSE
         elif text.wording.holds_date:
             box.inside |= Trait.DATE
+        return text
 
 
 @lru_cache(maxsize=8192)
@@ -246,7 +254,8 @@ def _read(tag: str, attributes: dict[str, str | None]) -> tuple[int, str, str]:
     """An element's traits, the label that it suggests, and its name in the template."""
     classes = names = attributes.get("class") or ""
     if "id" in attributes or "data-testid" in attributes:
-        names = f"{classes} {attributes.get('id') or ''} {attributes.get('data-testid') or ''}"
+        ids = f"{attributes.get('id') or ''} {attributes.get('data-testid') or ''}"
+        names = f"{classes} {_NUMBER.sub('0', ids)}"  # so that all rows share one cached answer
     traits, label = traits_of(tag, attributes.get("role") or "", names)
     if tag == "input":
         traits = _BY_INPUT_TYPE.get((attributes.get("type") or "").lower(), Trait.FIELD)

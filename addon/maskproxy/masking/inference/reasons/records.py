@@ -5,6 +5,7 @@ is judged as a longer one is.
 """
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -13,6 +14,10 @@ from maskproxy.masking.inference.reasons.traits import Trait
 from maskproxy.masking.inference.wording.grading import Grade
 
 _SIGNED = Trait.DATE | Trait.AVATAR
+_GRID = Trait.TABLE | Trait.ROW
+_LISTED = Trait.RECORD | Trait.LIST
+_DOUBTFUL = Trait.MENU_NAME | Trait.BUTTON | Trait.CELL | Trait.CRUMBS | Trait.VALUE
+_DOUBTFUL |= Trait.NOTICE | Trait.HELP | Trait.LABEL
 _CONTROLS = Trait.CLICKED | Trait.LABEL | Trait.OPTION
 # In texts that have words.
 _LONE_RECORD = 8
@@ -39,22 +44,24 @@ class Column:
 
 def find_records(page: Page) -> None:
     """Settles the traits that depend on an element's surroundings."""
-    counts = Counter((id(box.parent), box.shape) for box in page.boxes if box.worded)
+    # An element with no text, and with no table or row, can't be a record or a part of one.
+    boxes = [box for box in page.boxes if box.start < box.end or (box.traits | box.inside) & _GRID]
+    counts = Counter([(box.parent, box.shape) for box in boxes if box.worded])
     for box in page.boxes:
         if len(box.loose) > 1 and box.clicked and _is_a_trail(box):
             box.traits |= Trait.CRUMBS
-        if box.traits:
+        if box.traits & _DOUBTFUL:
             _drop_unlikely_traits(box)
         box.within = (box.traits | (box.parent.within if box.parent else 0)) & Trait.MENU
-    for box in reversed(page.boxes):
+    for box in reversed(boxes):
         if box.traits & Trait.TABLE:
             _read_table(box)
         if box.inside & Trait.RECORD and len(box.children) > 1:
             _mark_lists(box)
-        if box.worded and _is_record(page, box, repeats=counts[id(box.parent), box.shape] > 1):
+        if box.worded and _is_record(page, box, repeats=counts[box.parent, box.shape] > 1):
             box.traits |= Trait.RECORD
-        if box.parent is not None:
-            box.parent.inside |= (box.inside | box.traits) & (Trait.RECORD | Trait.LIST)
+        if (found := (box.inside | box.traits) & _LISTED) and box.parent is not None:
+            box.parent.inside |= found
     _hand_down(page)
 
 
@@ -62,6 +69,8 @@ def _hand_down(page: Page) -> None:
     for box in page.boxes:
         if (parent := box.parent) is not None:
             box.within, box.control, box.record = parent.within, parent.control, parent.record
+        if not box.traits:
+            continue
         if box.traits & Trait.RECORD:
             box.record, box.control = box, None
             box.within &= ~Trait.MENU
@@ -167,15 +176,15 @@ def _rows_in(box: Box) -> list[Box]:
     return rows
 
 
-def _is_header(cells: list[Box]) -> bool:
+def _is_header(cells: Sequence[Box]) -> bool:
     return all(cell.tag == "th" or cell.start == cell.end for cell in cells)
 
 
-def _has_several(cells: list[Box]) -> bool:
+def _has_several(cells: Sequence[Box]) -> bool:
     return sum(cell.worded > 0 for cell in cells) > 2
 
 
-def _are_pairs(cells: list[Box]) -> bool:
+def _are_pairs(cells: Sequence[Box]) -> bool:
     return len(cells) % 2 == 0 and all(
         (name.tag == "th" and not name.clicked) or name.inside & Trait.LABEL
         for name in cells[::2]

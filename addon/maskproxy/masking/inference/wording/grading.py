@@ -10,6 +10,7 @@ from maskproxy.masking.inference.wording.lists import LANGUAGES, lists
 from maskproxy.masking.inference.wording.tokens import words_of
 
 _GRADED_CHARS = 240
+_NONZERO = re.compile("[1-9]")
 _ENGLISH_ORDERS = closed_lists.ENGLISH["orders"]
 _COMPOUND_CHARS = 32
 _JOINED_CHARS = 10
@@ -78,7 +79,7 @@ def wording_of(text: str) -> Wording:
     """`text` has its white space collapsed."""
     if len(text) > _GRADED_CHARS:
         return Wording(Grade.UNKNOWN, text.lower(), "", len(text) // 6, False)
-    return _graded(text)
+    return _graded(_NONZERO.sub("0", text))  # so that dates and counts share cached answers
 
 
 def is_plain_value(text: str) -> bool:

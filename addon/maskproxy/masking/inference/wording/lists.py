@@ -17,8 +17,8 @@ class Lists:
     """Each entry is as `key_of` gives it."""
 
     phrases: frozenset[str]
-    # The words before and after a message's slots, with `|` between.
-    formats: frozenset[str]
+    # By the words before a message's slot, the words that may follow it.
+    formats: dict[str, set[str]]
     # By language, so that a label can't be pieced together from several.
     words: dict[str, frozenset[str]]
     # The same with everyday words, which interfaces seldom use and users often do.
@@ -45,9 +45,12 @@ def lists() -> Lists:
     closed = {name: own | in_any_language(name) for name, own in closed_lists.ENGLISH.items()}
     english = {word for own in closed_lists.ENGLISH.values() for key in own for word in key.split()}
     words = {language: frozenset(english.union(each["words"])) for language, each in stored.items()}
+    formats: dict[str, set[str]] = {}
+    for before, _, after in (each.partition("|") for each in in_any_language("formats")):
+        formats.setdefault(before, set()).add(after)
     return Lists(
         in_any_language("phrases").union(*closed.values()),
-        in_any_language("formats"),
+        formats,
         words,
         {language: words[language].union(each["everyday"]) for language, each in stored.items()},
         in_any_language("calendar"),

@@ -2,12 +2,15 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import islice
 
 from maskproxy.masking.inference.wording.grading import Grade, wording_of
 from maskproxy.masking.inference.wording.lists import lists
-from maskproxy.masking.inference.wording.tokens import WORD
+from maskproxy.masking.inference.wording.tokens import WORD, key_of, words_of
+from maskproxy.masking.inference.wording.wordless import holds_date
 
 # A site puts quotes round what a user named.
 _QUOTED = re.compile(
@@ -20,6 +23,9 @@ _MESSAGE_CHARS = 240
 _FIXED_WORDS = 8
 _NAME_WORDS = 6
 _DATE_CHARS = 72
+# A byline and a date lie within this many words of each end.
+_EDGE_WORDS = 12
+_SPACE = re.compile(" ")
 _ROUND_QUOTES = 3
 _EDGES = " :,·•|\u2013\u2014-\"'\u201c\u201d\u201e\u2018\u2019«»「」"
 _SEPARATOR = re.compile(r"[·•|]|\s[\u2013\u2014-]\s|[:\uff1a](?!\d)")
@@ -38,19 +44,25 @@ def in_message(text: str) -> Slot | None:
     """By the longest format that fits."""
     if len(text) > _MESSAGE_CHARS:
         return None
-    found = list(WORD.finditer(text))
-    words = [unicodedata.normalize("NFKC", each[0]).lower() for each in found]
-    formats = lists().formats
-    for fixed in range(min(len(words) - 1, _FIXED_WORDS), 0, -1):
-        for before in range(fixed, -1, -1):
-            rest = len(words) - fixed + before
-            if f"{' '.join(words[:before])}|{' '.join(words[rest:])}" not in formats:
-                continue
-            start = found[before - 1].end() if before else 0
-            end = found[rest].start() if rest < len(words) else len(text)
-            if not text[start : start + 1].strip(_EDGES) or not before or not text.isascii():
-                return _trimmed(text, Slot(start, end, before, fixed - before))
+    words = [unicodedata.normalize("NFKC", word).lower() for word in WORD.findall(text)]
+    fitting = sorted(_formats_round(words), key=lambda pair: (sum(pair), pair[0]), reverse=True)
+    found = list(WORD.finditer(text)) if fitting else []
+    for before, after in fitting:
+        start = found[before - 1].end() if before else 0
+        end = found[-after].start() if after else len(text)
+        if not text[start : start + 1].strip(_EDGES) or not before or not text.isascii():
+            return _trimmed(text, Slot(start, end, before, after))
     return None
+
+
+def _formats_round(words: list[str]) -> Iterator[tuple[int, int]]:
+    """For each format that fits, how many words it has before its slot and after it."""
+    most = min(len(words) - 1, _FIXED_WORDS)
+    for before in range(most + 1):
+        endings = lists().formats.get(" ".join(words[:before]), ())
+        for after in range(not before, most - before + 1) if endings else ():
+            if " ".join(words[len(words) - after :]) in endings:
+                yield before, after
 
 
 def has_filled_in_part(text: str) -> bool:
@@ -75,17 +87,13 @@ def in_byline(text: str) -> Slot | None:
     """As in "Posted by Sam on 4 May", "Subject: Hello" and "Sam · 3 hours ago"."""
     if len(text) > _MESSAGE_CHARS:
         return None
-    spaces = [each.start() for each in re.finditer(" ", text)]
     marks = list(_SEPARATOR.finditer(text))
-    has_byline = not _byline_endings().isdisjoint(wording_of(text).key.split()[:12])
-    starts = [at for at in spaces[:12] if has_byline and _ends_in_byline(text[:at])]
+    starts = [at for at in _after_byline_words(text) if _ends_in_byline(text[:at])]
     starts += [mark.end() for mark in marks[:4] if _is_furniture(text[: mark.start()])]
     start = max(starts, default=0)
-    may_be_dated = any(map(str.isdigit, text[-_DATE_CHARS:])) or _ends_in_a_time(text)
+    spaces = [each.start() for each in _SPACE.finditer(text)] if _may_end_in_a_date(text) else []
     ends = [
-        at
-        for at in spaces[-12:]
-        if may_be_dated and at > start and _is_dateline(text[at:], text[at - 1])
+        at for at in spaces[-_EDGE_WORDS:] if at > start and _is_dateline(text[at:], text[at - 1])
     ]
     ends += [
         mark.start()
@@ -98,15 +106,25 @@ def in_byline(text: str) -> Slot | None:
     return _trimmed(text, Slot(start, end, 0, 0))
 
 
+def _after_byline_words(text: str) -> list[int]:
+    """The spaces near its start that follow a word such as "by"."""
+    endings = _byline_endings()
+    if endings.isdisjoint(wording_of(text).key.split(" ", _EDGE_WORDS)):
+        return []
+    spaces = (each.start() for each in islice(_SPACE.finditer(text), _EDGE_WORDS))
+    return [at for at in spaces if key_of(text[:at]).rpartition(" ")[2] in endings]
+
+
 @cache
 def _byline_endings() -> frozenset[str]:
     return frozenset(key.rpartition(" ")[2] for key in lists().closed["bylines"])
 
 
-def _ends_in_a_time(text: str) -> bool:
-    """As in "an hour ago" and "yesterday"."""
+def _may_end_in_a_date(text: str) -> bool:
+    """As "4 May" is one, and "an hour ago" and "yesterday"."""
     last = wording_of(text).key.rpartition(" ")[2]
-    return last in lists().spans or last in lists().closed["moments"]
+    is_a_time = last in lists().spans or last in lists().closed["moments"]
+    return is_a_time or holds_date(end := text[-_DATE_CHARS:], words_of(end))
 
 
 def _is_furniture(part: str) -> bool:

@@ -177,6 +177,6 @@ def place_of_option(around: Surroundings, text: Text, option: Box) -> Place:
 def _tick_box_of(label: Box) -> Box | None:
     if label.tag != "label":
         return None
-    siblings = label.parent.children if label.parent and len(label.parent.children) <= 4 else []
+    siblings = label.parent.children if label.parent and len(label.parent.children) <= 4 else ()
     near = (box for box in (*label.downwards(), *siblings) if box.tag == "input")
     return next((box for box in near if box.get("type") in ("checkbox", "radio")), None)
