@@ -1,5 +1,6 @@
 """Installing programs, and running them on loopback for the length of one measurement."""
 
+import json
 import os
 import shutil
 import socket
@@ -60,18 +61,25 @@ class Host:
         )
         return folder / "bin"
 
-    def npm(self, name: str, *packages: str) -> Path:
+    def npm(self, name: str, *packages: str, overrides: Mapping[str, str] | None = None) -> Path:
         folder = self._cache / name
+        if overrides:
+            folder.mkdir(parents=True, exist_ok=True)
+            (folder / "package.json").write_text(json.dumps({"overrides": overrides}))
         self._once(folder, ("npm", "install", "--prefix", folder, "--no-audit", *packages))
         return folder
 
     def conda(self, program: str) -> Path:
         if found := shutil.which(program):
             return Path(found)
-        folder = self._cache / program
+        return self.conda_package(program, program) / program
+
+    def conda_package(self, name: str, package: str) -> Path:
+        """The folder of programs of an environment that holds the package."""
+        folder = self._cache / name
         channel = ("--override-channels", "--channel", "conda-forge")
-        self._once(folder, ("micromamba", "create", "--yes", "--prefix", folder, *channel, program))
-        return folder / "bin" / program
+        self._once(folder, ("micromamba", "create", "--yes", "--prefix", folder, *channel, package))
+        return folder / "bin"
 
     def write(self, files: Mapping[str, str]) -> None:
         for name, text in files.items():
