@@ -22,10 +22,10 @@ _READING = re.compile(
 _LONGEST_CHARS = 20_000
 
 
-def read_real_location(scope: Element, policies: Iterable[str]) -> bool:
+def read_real_location(scope: Element, scripts: Iterable[Element], policies: Iterable[str]) -> bool:
     """Says whether it changed a script. injected_js/guard/routers.js defines the property."""
     changed = False
-    for script in scope.select("script:not([src])"):
+    for script in scripts:
         text = script.text()
         if len(text) > _LONGEST_CHARS or "location." not in text or not _ROUTES.search(text):
             continue

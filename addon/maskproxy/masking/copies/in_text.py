@@ -13,7 +13,6 @@ from maskproxy.masking.html.element import Element
 from maskproxy.masking.region import Kind, Regions
 
 _DIRECTIVE = re.compile(vocabulary.DIRECTIVE_COMMENT)
-_NOT_PROSE = "script, style, textarea"
 
 
 class RepeatedText:
@@ -21,10 +20,8 @@ class RepeatedText:
         self._repeats = repeats
         self._regions = regions
 
-    def mask(self, scope: Element) -> bool:
-        """Says whether it found a copy."""
-        skipped = {element.text() for element in scope.select(_NOT_PROSE)}
-        texts = [text for text in scope.texts() if text not in skipped]
+    def mask(self, scope: Element, texts: Sequence[str]) -> bool:
+        """`texts` are the scope's prose, in order. Says whether it found a copy."""
         found = self._repeats.spans(texts, Setting.SHOWN)
         changing = {text for text, spans in zip(texts, found, strict=True) if spans}
         # The same words may be part of a copy in one place and not in the next.

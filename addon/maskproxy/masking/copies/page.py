@@ -63,6 +63,23 @@ def fewest_words_in_name(source: Source) -> int:
     return 3 if source.is_judged else 1
 
 
+class _RawTexts:
+    """A scope's elements whose text is no prose, found in one search."""
+
+    def __init__(self, scope: Element) -> None:
+        found = scope.select("script, style, textarea")
+        self.scripts, self.sheets, self.fields = (
+            [each for each in found if each.tag == tag] for tag in ("script", "style", "textarea")
+        )
+        self._scope = scope
+
+    def others(self, *, with_fields: bool) -> list[str]:
+        """The scope's other texts, as they are now."""
+        holders = (*self.scripts, *self.sheets, *(() if with_fields else self.fields))
+        skipped = {element.text() for element in holders}
+        return [text for text in self._scope.texts() if text not in skipped]
+
+
 class Copies:
     """For one response. Add each region's texts to `repeats`, then `mask` each of its scopes."""
 
@@ -99,10 +116,11 @@ class Copies:
         # The page's own tree comes last. Its frames were searched for fewer texts.
         self._served = set()
         for scope in scopes:
-            changed |= bool(self.repeats) and self._mask_texts(scope, blanker)
-            changed |= self._mask_attributes(scope, selectors, blanker)
+            raw = _RawTexts(scope)
+            changed |= bool(self.repeats) and self._mask_texts(scope, raw, blanker)
+            changed |= self._mask_attributes(scope, raw, selectors, blanker)
             if self._job.reader in (Reader.NAVIGATION, Reader.PAGE):
-                changed |= read_real_location(scope, self._job.policies)
+                changed |= read_real_location(scope, raw.scripts, self._job.policies)
         return changed
 
     def for_vault(self) -> list[Region]:
@@ -123,23 +141,27 @@ class Copies:
         self._stored_notes = [notes.stored(written, self._job.secret, self._job.origin)]
         return {"source": self._source, "notes": [self._stored_notes[0].id]}
 
-    def _mask_texts(self, scope: Element, blanker: Blanker) -> bool:
+    def _mask_texts(self, scope: Element, raw: _RawTexts, blanker: Blanker) -> bool:
         suspects = self.repeats.screen_code(scope.comments())
         comments = {comment for comment in suspects if is_dropped(comment, self.repeats)}
         if comments:
             scope.drop_comments(comments.__contains__)
-        fields = scope.select("textarea:not([data-masked])")
+        fields = [field for field in raw.fields if "data-masked" not in field.attributes]
         fields = [field for field in fields if self.repeats.occur_in_code(field.text())]
         for field in fields:
             blanker.mask_field(field, LABEL)
-        in_text = not self._is_judged and RepeatedText(self.repeats, self._regions).mask(scope)
+        in_text = not self._is_judged and RepeatedText(self.repeats, self._regions).mask(
+            scope, raw.others(with_fields=False)
+        )
         return in_text or bool(comments or fields)
 
-    def _mask_attributes(self, scope: Element, selectors: str, blanker: Blanker) -> bool:
+    def _mask_attributes(
+        self, scope: Element, raw: _RawTexts, selectors: str, blanker: Blanker
+    ) -> bool:
         job, repeats = self._job, self.repeats
         allowance = allowance_for(self._source, has_regions=bool(self._regions or repeats))
         allowance = hiding.ONLY_COPIES if job.reader is Reader.ASSET else allowance
-        view = View(texts=partial(_shown_texts, scope))
+        view = View(texts=partial(raw.others, with_fields=True))
         if self._is_shown:
             view = replace(view, shown_url=job.shown_url or job.url, real_url=job.url)
         addresses = Addresses(self._aliases, repeats, allowance, view)
@@ -166,7 +188,7 @@ class Copies:
                 masked.add((name, value))
         changed = bool(masked)
         self._served |= (attributes.searched - masked) | written
-        for sheet in scope.select("style") if repeats else ():
+        for sheet in raw.sheets if repeats else ():
             if (css := attributes.style(text := sheet.text())) != text:
                 sheet.set_text(css)
                 changed = True
@@ -199,8 +221,3 @@ def texts_of(region: Element) -> list[str]:
         if any(each.tag == "template" for each in inner):
             parts += part.template_contents()
     return texts
-
-
-def _shown_texts(scope: Element) -> list[str]:
-    unshown = {element.text() for element in scope.select("script, style")}
-    return [text for text in scope.texts() if text not in unshown]

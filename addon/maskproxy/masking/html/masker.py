@@ -135,7 +135,9 @@ class Masker:
             done.update((element.key, name) for name in names)
             if element.key in regions:  # the region deals with these two
                 names = [name for name in names if name not in ("value", "href")]
-            mask = replace(match.mask, attributes=tuple(names))
+            mask = match.mask
+            if len(names) < len(mask.attributes):
+                mask = replace(mask, attributes=tuple(names))
             self.repeats.add(self.blanker.mask_attributes(element, mask))
             if element.key in regions:
                 later += [
@@ -194,17 +196,17 @@ def _surroundings(
     """`known` holds what surrounds each visited element's children, so none is read twice."""
     unknown = []
     ancestor = element.parent
-    while ancestor is not None and ancestor.key not in known:
-        unknown.append(ancestor)
+    while ancestor is not None and (key := ancestor.key) not in known:
+        unknown.append((key, ancestor))
         ancestor = ancestor.parent
     around = _Surroundings() if ancestor is None else known[ancestor.key]
-    for ancestor in reversed(unknown):
+    for key, ancestor in reversed(unknown):
         tag = ancestor.tag
-        if ancestor.key in selected:
+        if key in selected:
             around = _Surroundings(True, around.in_form, around.link)
         elif tag == "form":
             around = _Surroundings(around.in_region, True, around.link)
         elif tag == "a":
             around = _Surroundings(around.in_region, around.in_form, ancestor)
-        known[ancestor.key] = around
+        known[key] = around
     return around
