@@ -3,10 +3,10 @@
  * adds to the lists in the page's settings: see addon/maskproxy/masking/streaming/parts.py.
  */
 
-import { bare, getter, parseJson, slice, startsWith, uncurry } from "./builtins.js";
+import { bare, getter, slice, startsWith, uncurry } from "./builtins.js";
 import { List } from "./collections.js";
 import { COMMENT, dataOf, eachOf, listen, nodeType, parentNode, removeChild } from "./dom.js";
-import { PAGE, unpack } from "./settings.js";
+import { PAGE, unpackSettings } from "./settings.js";
 
 const addedNodes = getter(MutationRecord.prototype, "addedNodes");
 const disconnect = uncurry(MutationObserver.prototype.disconnect);
@@ -28,7 +28,7 @@ export function eachPart(read) {
 /** @param {Node} node */
 function readSeam(node) {
   if (!seam || nodeType(node) !== COMMENT || !startsWith(dataOf(node), seam)) return;
-  const part = parseJson(unpack(slice(dataOf(node), seam.length)));
+  const part = unpackSettings(slice(dataOf(node), seam.length));
   removeChild(/** @type {Node} */ (parentNode(node)), node);
   for (const read of readers) read(part);
 }

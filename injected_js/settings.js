@@ -1,12 +1,16 @@
 /** This page's settings, and the scrambling that keeps words out of a network log. */
 
-import { Bytes, byteLength, charCodeAt, fromCharCode, parseJson } from "./builtins.js";
+import { Bytes, byteLength, charCodeAt, fromCharCode, getPrototypeOf } from "./builtins.js";
+import { getter, indexOf, parseJson, slice } from "./builtins.js";
+import { inflate } from "./inflate.js";
 
 const KEY_BYTES = 32;
 const decodeBase64 = atob.bind(window);
 const encodeBase64 = btoa.bind(window);
 const toUtf8 = TextEncoder.prototype.encode.bind(new TextEncoder());
 const fromUtf8 = TextDecoder.prototype.decode.bind(new TextDecoder());
+const bufferOf = getter(getPrototypeOf(Bytes.prototype), "buffer");
+const Words = Int32Array;
 
 /** @type {(text: string, from: number, to?: number) => Uint8Array<ArrayBuffer>} */
 function bytesOf(text, from, to = text.length) {
@@ -15,15 +19,26 @@ function bytesOf(text, from, to = text.length) {
   return bytes;
 }
 
-const packed = decodeBase64(PACKED);
-export const KEY = bytesOf(packed, 0, KEY_BYTES);
+// Where the browser has its own decoder, that is far quicker than a loop that has yet to warm up.
+/** @type {(text: string) => Uint8Array<ArrayBuffer>} */
+const fromBase64 =
+  /** @type {any} */ (Bytes).fromBase64 ?? ((text) => bytesOf(decodeBase64(text), 0));
+
+// As masking/injection/guard.py writes it: the key, and then the settings.
+const KEY_CHARS = 44;
+export const KEY = fromBase64(slice(PACKED, 0, KEY_CHARS));
 
 const PAD = KEY.map((byte) => byte | 0x80);
+const PAD_WORDS = new Words(PAD.buffer);
 
-/** @param {Uint8Array<ArrayBuffer>} bytes */
+/** @param {Uint8Array<ArrayBuffer>} bytes They start where their buffer does. */
 function flip(bytes) {
   const length = byteLength(bytes);
-  for (let index = 0; index < length; index++) bytes[index] ^= PAD[index & (KEY_BYTES - 1)];
+  const count = length >> 2;
+  const words = new Words(bufferOf(bytes), 0, count);
+  const pad = PAD_WORDS;
+  for (let index = 0; index < count; index++) words[index] ^= pad[index & (KEY_BYTES / 4 - 1)];
+  for (let index = 4 * count; index < length; index++) bytes[index] ^= PAD[index % KEY_BYTES];
   return bytes;
 }
 
@@ -39,7 +54,13 @@ export function pack(text) {
 }
 
 /** @type {(text: string) => string} */
-export const unpack = (text) => fromUtf8(flip(bytesOf(decodeBase64(text), 0)));
+export const unpack = (text) => fromUtf8(flip(fromBase64(text)));
 
-/** @type {PageSettings} */
-export const PAGE = parseJson(fromUtf8(flip(bytesOf(packed, KEY_BYTES))));
+/** @type {(text: string) => PageSettings} A page's, or those of a later part of one. */
+export function unpackSettings(text) {
+  const gap = indexOf(text, ":");
+  const bytes = flip(fromBase64(slice(text, gap + 1)));
+  return parseJson(fromUtf8(gap ? inflate(bytes, +slice(text, 0, gap)) : bytes));
+}
+
+export const PAGE = unpackSettings(slice(PACKED, KEY_CHARS));

@@ -33,7 +33,7 @@ function take(note) {
 /**
  * @param {"copies" | "notes"} name
  * @param {object} question
- * @returns {{verdicts: Verdict[], values: string[], markups: any[], data: any[]} | null} Null after any failure.
+ * @returns {{verdicts: Verdict[], values: string[], markups: any[], texts: any[], data: any[]} | null} Null after any failure.
  */
 export function request(name, question) {
   const packed = askAndWait(name, stringify(question));

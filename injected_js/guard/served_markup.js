@@ -7,6 +7,7 @@ import { parseJson } from "../builtins.js";
 import { List, SafeMap, SafeWeakMap } from "../collections.js";
 import { eachPart } from "../parts.js";
 import { keepCopy } from "./attribute_data.js";
+import { escapeHtml } from "./attributes.js";
 import { request } from "./notes.js";
 
 /** @typedef {{placeholder: string, markup: string, followsLinks: boolean | null}} Served */
@@ -17,6 +18,8 @@ export const markups = new SafeMap();
 export const servedKeys = new SafeWeakMap();
 /** @type {SafeMap<unknown, Served>} */
 const byKey = new SafeMap();
+/** @type {SafeMap<string, string>} By placeholder: texts that were masked where they stood. */
+const texts = new SafeMap();
 /** @type {List<string>} The keys that have come since `markups` was last brought up to date. */
 let arrived = new List();
 
@@ -40,6 +43,7 @@ export function readServed() {
   for (let each; (each = unread.pop());) {
     const found = each[0] === "{" ? parseJson(each) : request("notes", { markups: each });
     for (const one of new List(found?.markups)) keepServed(one[0], one[1], one[2], one[3]);
+    for (const one of new List(found?.texts)) texts.set(one[0], one[1]);
     for (const one of new List(found?.data)) keepCopy(one[2], one[0], one[1]);
   }
 }
@@ -52,7 +56,8 @@ export function markupOf(placeholder) {
     if (served) markups.set(served.placeholder, served.markup);
   }
   arrived = new List();
-  return markups.get(placeholder);
+  const text = texts.get(placeholder);
+  return markups.get(placeholder) ?? (text && `<p>${escapeHtml(text)}</p>`);
 }
 
 /** @param {Element} element Nothing if only a text in it was masked. */

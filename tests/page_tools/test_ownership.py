@@ -121,7 +121,7 @@ def test_a_script_that_reads_the_guard_out_of_a_frame_cant_speak_for_a_tab(agent
     assert ticket_in(agent.proxy.get(url, framed).text) == ""
     assert ticket_in(agent.proxy.get(url, {"Upgrade-Insecure-Requests": "1"}).text) == ""
 
-    key = packed_in(agent.proxy.get(url, framed).text)[:32]
+    key = packed_in(agent.proxy.get(url, framed).text)[0]
     other = ticket_in(agent.proxy.get(stranger.serve("<p>Hello"), NAVIGATION).text)
     connect = """(bytes) => new Promise((resolve) => {
       const socket = new WebSocket(`wss://${location.host}/.maskproxy/tools`);
@@ -135,9 +135,10 @@ def test_a_script_that_reads_the_guard_out_of_a_frame_cant_speak_for_a_tab(agent
 
 
 def packed_in(page):
-    return base64.b64decode(re.search(r'"([\w+/=]{100,})"\)}catch', page)[1])
+    """The guard's key and its settings."""
+    return [*map(base64.b64decode, re.search(r'"([\w+/]{43}=):([\w+/=]+)"', page).groups())]
 
 
 def ticket_in(page):
-    packed = packed_in(page)
-    return json.loads(scramble(packed[32:], packed[:32]))["tools"]["ticket"]
+    key, settings = packed_in(page)
+    return json.loads(scramble(settings, key))["tools"]["ticket"]

@@ -2,7 +2,7 @@
 
 A field's value is packed in an attribute, which the guard takes off. A region's markup is needed
 only if a script looks into the region or makes it editable. Few pages do, so a document's markup
-is kept apart, and the attribute holds only a key to it.
+is kept apart, and the attribute holds only a key to it. A mere text is found by its placeholder.
 """
 
 import base64
@@ -23,6 +23,8 @@ _INLINE_CHARS = 8192
 _KEY_BYTES = 5
 # A longer value in an attribute is kept apart too. A button for sharing may hold a whole post.
 _SHORT_DATA_CHARS = 256
+# Past this many options, their captions are kept apart too. A forum's menu may list every board.
+_PACKED_CAPTIONS = 100
 _TAG = re.compile(r"<([a-z][\w-]*)", re.ASCII)
 _NAMES = re.compile(r' (id|class)="([^"]*)"')
 
@@ -37,6 +39,8 @@ class Originals:
         """`key` is the guard's. With None, the reader has no guard and gets no originals."""
         self._key = key
         self._apart: dict[str, _Markup] | None = None
+        self._texts: dict[str, str] = {}
+        self._captions = 0
         self._data: dict[tuple[str, str, str], None] = {}
         self.for_vault: list[Region] = []
 
@@ -45,7 +49,13 @@ class Originals:
         self._apart = {}
 
     def keep_value(self, element: Element, placeholder: str, value: str) -> None:
-        self._pack(element, (placeholder, value))
+        # An option with no value of its own is submitted by its caption.
+        is_caption = element.tag == "option" and element.attributes.get("value", value) != value
+        self._captions += is_caption
+        if is_caption and self._captions > _PACKED_CAPTIONS and self._apart is not None:
+            self._texts[placeholder] = value
+        else:
+            self._pack(element, (placeholder, value))
 
     def keep_markup(
         self, element: Element, placeholder: str, markup: str, *, follow_links: bool
@@ -56,7 +66,10 @@ class Originals:
 
     def keep_text(self, element: Element, placeholder: str, text: str) -> None:
         """For a text that was masked where it stood, in an element that is otherwise whole."""
-        self._keep_apart(element, (placeholder, f"<p>{html.escape(text)}</p>", None))
+        if self._apart is None:
+            self._pack(element, (placeholder, f"<p>{html.escape(text)}</p>", None))
+        else:
+            self._texts[placeholder] = text
 
     def keep_data(self, element: Element, name: str, shown: str, value: str) -> None:
         """For an attribute with data or code that repeats a region."""
@@ -68,18 +81,19 @@ class Originals:
 
     def settings(self, secret: bytes, origin: str) -> dict[str, object]:
         """For injected_js/guard/served_markup.js. It leaves large markup in `for_vault`."""
-        if self._apart is None or not (self._apart or self._data):
+        if self._apart is None or not (self._apart or self._texts or self._data):
             return {}
         entries = self._apart.values()
         keyed = [(key, *each) for key, each in self._apart.items()]
-        written: notes.Notes = {"markups": keyed, "data": [*self._data]}
-        size = sum(len(shown) + len(original) for shown, original, _ in (*entries, *self._data))
+        texts = [*self._texts.items()]
+        written: notes.Notes = {"markups": keyed, "texts": texts, "data": [*self._data]}
+        size = sum(len(each[0]) + len(each[1]) for each in (*entries, *texts, *self._data))
         if size <= _INLINE_CHARS:
             markups = _as_json(written).encode(errors="replace").decode()
         else:
             self.for_vault = [notes.stored(written, secret, origin)]
             markups = self.for_vault[0].id
-        inside = (markup.partition(">")[2] for _, markup, links in entries if links is not None)
+        inside = (markup.partition(">")[2] for _, markup, _ in entries)
         return {"markups": [markups], "namesInside": _names_in("".join(inside))}
 
     def _keep_apart(self, element: Element, entry: _Markup) -> None:

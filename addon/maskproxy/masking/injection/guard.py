@@ -1,7 +1,6 @@
 """Puts the guard and the placeholders' style into a document, and lets them through its CSP."""
 
 import base64
-import json
 import secrets
 from collections.abc import Mapping
 from dataclasses import asdict
@@ -23,7 +22,7 @@ from maskproxy.masking.injection.bundle import (
 )
 from maskproxy.masking.injection.deposits import guard_key
 from maskproxy.masking.injection.inline_scripts import HiddenCode
-from maskproxy.masking.injection.scramble import scramble
+from maskproxy.masking.injection.scramble import pack_settings
 from maskproxy.masking.injection.shim import shim_settings
 from maskproxy.masking.job import Job
 from maskproxy.masking.region import Regions
@@ -116,5 +115,4 @@ def _is_unspellable(origin: str) -> bool:
 
 
 def _packed(key: bytes, page: dict[str, object]) -> str:
-    settings = scramble(json.dumps(page, ensure_ascii=False, separators=(",", ":")).encode(), key)
-    return base64.b64encode(key + settings).decode()
+    return base64.b64encode(key).decode() + pack_settings(page, key)

@@ -1,13 +1,11 @@
 """Keeps a page as it arrives, and takes each new part out of the masked page so far."""
 
-import base64
-import json
 import secrets
 from collections.abc import Mapping
 from dataclasses import replace
 
 from maskproxy.common import limits
-from maskproxy.masking.injection.scramble import scramble
+from maskproxy.masking.injection.scramble import pack_settings
 from maskproxy.masking.job import Masked
 from maskproxy.masking.refusal import Cause, RefusedError
 from maskproxy.masking.streaming.numbering import REFERENCES, Numbering
@@ -94,5 +92,4 @@ class Parts:
         """As injected_js/parts.js reads it. A comment needs no leave from the page's CSP."""
         if not any(news.values()):
             return b""
-        packed = base64.b64encode(scramble(json.dumps(news).encode(), self._key))
-        return b"<!--%s%s-->" % (self.seam.encode(), packed)
+        return f"<!--{self.seam}{pack_settings(news, self._key)}-->".encode()
