@@ -48,6 +48,12 @@ export class List extends Array {
     for (let index = 0; items && index < items.length; index++) this[index] = items[index];
   }
 
+  /** @param {T} item V8's own is several times slower on anything but a plain array. */
+  push(item) {
+    this[this.length] = item;
+    return this.length;
+  }
+
   /** @returns {ArrayIterator<T>} */
   [Symbol.iterator]() {
     return /** @type {any} */ (new ListIterator(this));

@@ -70,6 +70,24 @@ export const preventDefault = uncurry(Event.prototype.preventDefault);
 export const later = setTimeout.bind(window);
 export const soon = queueMicrotask.bind(window);
 
+const Channel = MessageChannel;
+const firstPort = getter(MessageChannel.prototype, "port1");
+const secondPort = getter(MessageChannel.prototype, "port2");
+const setOnMessage = setter(MessagePort.prototype, "onmessage");
+/** @type {(port: MessagePort, message: unknown) => void} */
+const postOnPort = uncurry(MessagePort.prototype.postMessage);
+
+/**
+ * Gives a function that has `action` run in a task of its own. A hidden tab may hold a timer back
+ * for a minute, but not a message.
+ * @param {() => void} action
+ */
+export function inOwnTask(action) {
+  const channel = new Channel();
+  setOnMessage(firstPort(channel), action);
+  return () => postOnPort(secondPort(channel), 0);
+}
+
 /** @type {(near: Node, tag: string) => Element} */
 export const createBeside = (near, tag) => createElementNs(ownerDocument(near), XHTML, tag);
 /** @type {(element: Element, tag: string) => boolean} */

@@ -4,7 +4,7 @@
  */
 
 import { indexOf, slice, test, trim, wholly } from "../builtins.js";
-import { List, SafeWeakMap, SafeWeakSet } from "../collections.js";
+import { List, SafeWeakMap, SafeWeakSet, remembered } from "../collections.js";
 import {
   CDATA,
   COMMENT,
@@ -41,6 +41,7 @@ import { isField, maskField } from "./fields.js";
 import { whileOut } from "./frames.js";
 import { hideAddress, opaqueId } from "./links.js";
 import { hide, inertCopy, takeOriginals } from "./originals.js";
+import { PLAIN_TAG } from "./plain_text.js";
 import { addRegion, idOf, isPlaceholder } from "./regions.js";
 import { rememberMasked } from "./repeats.js";
 import { followingLinks, keptPlaceholder, restoreServed } from "./served.js";
@@ -66,8 +67,10 @@ import { eraseAttribute, writeAttribute, writeChild, writeData } from "./writes.
 /**
  * @typedef {object} Reading What one pass over a region has found so far.
  * @property {Region} region
+ * @property {string} tag That of the region's element.
  * @property {Node} home The node whose child shows the placeholder.
  * @property {Node | null} carrier That child.
+ * @property {string} carried Its original text.
  * @property {string} text
  * @property {string} markup
  * @property {boolean} isRich It holds more than text.
@@ -81,10 +84,18 @@ const SPACE = /^[ \t\n\r\f]*$/;
 // React, Vue, Svelte and Trix find their place by these comments.
 export const FRAMEWORK_MARK = /^(?:[\d$/!?[\]&~# ]{0,8}|v-if|block)$/;
 const PIXELS = wholly("img|image|svg|video|audio|canvas|object|embed|iframe|frame");
-const UNREAD = wholly("script|style");
 const ROWS = wholly("table|thead|tbody|tfoot|tr");
-const LISTS = wholly("select|optgroup|datalist");
 const SHOWN_AS_LABEL = wholly("svg|g|image|video|audio|canvas|object|embed|frame|style|link|br|hr");
+
+const traitsOf = remembered((tag) => ({
+  hasPixels: test(PIXELS, tag),
+  isUnread: test(/^(?:script|style)$/i, tag),
+  isList: test(/^(?:select|optgroup|datalist)$/i, tag),
+  isPlain: test(PLAIN_TAG, tag),
+  // Which of the elements inside it can hold the placeholder, if it can't itself.
+  holders: tag === "html" ? "body" : test(ROWS, tag) ? "td,th" : "",
+  attribute: shownIn(tag),
+}));
 
 /** @type {SafeWeakMap<Node, {original: string, shown: string}>} */
 const texts = new SafeWeakMap();
@@ -113,14 +124,14 @@ function readText(node, parent, reading) {
     const at = placeholder ? indexOf(text, placeholder) : -1;
     if (at >= 0) text = slice(text, 0, at) + previous + slice(text, at + placeholder.length);
     // A title is masked only in case it repeats a region, and it holds the site's own name.
-    const { element } = reading.region;
-    if (localName(element) !== "title") rememberMasked(text);
+    if (reading.tag !== "title") rememberMasked(text);
   }
   reading.text += text;
   reading.markup += escapeHtml(text);
-  const carries = !reading.carrier && parent === reading.home;
-  if (carries) reading.carrier = node;
-  show(node, text, carries ? dataOf(node) : "");
+  if (reading.carrier || parent !== reading.home) return show(node, text, "");
+  // It gets the placeholder once all has been read.
+  reading.carrier = node;
+  reading.carried = text;
 }
 
 /** @type {(parent: Node, reading: Reading) => void} */
@@ -148,7 +159,7 @@ function readInside(element, tag, reading) {
     reading.watch(content);
     readChildren(content, reading);
   }
-  if (!test(UNREAD, tag)) return readChildren(element, reading);
+  if (!traitsOf(tag).isUnread) return readChildren(element, reading);
   const { text, markup } = reading;
   const home = reading.home;
   reading.home = ownerDocument(element);
@@ -181,7 +192,7 @@ function readElement(element, reading) {
     return stripInsideField(element);
   }
   const attributes = takenAsMarkup(element);
-  reading.isRich ||= attributes !== "" || test(PIXELS, tag);
+  reading.isRich ||= attributes !== "" || traitsOf(tag).hasPixels;
   reading.markup += `<${tag}${attributes}>`;
   const textBefore = reading.text.length;
   readInside(element, tag, reading);
@@ -211,7 +222,7 @@ function stripInsideField(parent) {
 function homeOf(element, tag) {
   /** @type {Element | null} */
   let cell = null;
-  const holders = tag === "html" ? "body" : test(ROWS, tag) ? "td,th" : "";
+  const { holders } = traitsOf(tag);
   // An editor would take the placeholder for a part of its document.
   if (holders) eachMatch(element, holders, (each) => isEditor(each) || (cell ??= each));
   return cell ?? shadowOf(element) ?? element;
@@ -236,9 +247,11 @@ function placeholderFor(reading, tag, attribute) {
   const own = takenAsMarkup(element);
   const plain = trim(reading.text) || (attribute && (getAttribute(element, attribute) ?? ""));
   if (isPlaceholder(plain) && !own && !reading.isRich) return plain;
-  if (!plain && !own && !reading.isRich && !test(PIXELS, tag)) return "";
+  if (!plain && !own && !reading.isRich && !traitsOf(tag).hasPixels) return "";
   if (mask.restore) return addRegion("value", mask.label, reading.text);
   if (reading.markup !== reading.text) rememberMasked(reading.text);
+  // Its markup would only be reduced to its text again.
+  else if (!own && traitsOf(tag).isPlain) return addRegion("text", mask.label, reading.text);
   const markup = takenFrom(element)?.srcdoc ?? `<${tag}${own}>${reading.markup}</${tag}>`;
   return addRegion("markup", mask.label, markup);
 }
@@ -262,13 +275,15 @@ export function blank(region, watch) {
   if (isOwnField) stripInsideField(element);
   else if (!region.placeholder && isSkeleton(element)) return;
   else {
-    const attribute = shownIn(tag);
+    const { attribute, isList } = traitsOf(tag);
     const home = attribute ? ownerDocument(element) : homeOf(element, tag);
     /** @type {Reading} */
     const reading = {
       region,
+      tag,
       home,
       carrier: null,
+      carried: "",
       text: "",
       markup: "",
       isRich: false,
@@ -278,7 +293,7 @@ export function blank(region, watch) {
       watch,
     };
     readInside(element, tag, reading);
-    placeholder = test(LISTS, tag) ? "" : placeholderFor(reading, tag, attribute);
+    placeholder = isList ? "" : placeholderFor(reading, tag, attribute);
     const isServed = placeholder === trim(reading.text);
     if (placeholder && !attribute && !isServed && !markups.has(placeholder)) {
       markups.set(placeholder, `<div>${reading.markup}</div>`);
@@ -289,7 +304,7 @@ export function blank(region, watch) {
     if (attribute) {
       if (getAttribute(element, attribute) !== placeholder) showIn(element, attribute, placeholder);
     } else if (reading.carrier) {
-      show(reading.carrier, texts.get(reading.carrier)?.original ?? "", placeholder);
+      show(reading.carrier, reading.carried, placeholder);
     } else if (placeholder) {
       const carrier = createText(ownerDocument(element), placeholder);
       show(carrier, "", placeholder);

@@ -20,7 +20,7 @@ const SIGMA = Uint8Array.from(
 );
 // The half of the key that all of the site's origins share.
 const KEY_WORDS = new Int32Array(KEY.buffer, 0, 4);
-const HEX = "0123456789abcdef";
+const HEX = Array.from({ length: 256 }, (_, byte) => (256 + byte).toString(16).slice(1));
 const DIGEST_BYTES = 6;
 
 const hashState = new Int32Array(8);
@@ -86,9 +86,6 @@ export function keyedHash(text) {
   while (filled < 16) block[filled++] = 0;
   compress(16 + 2 * length, true);
   let hex = "";
-  for (let i = 0; i < DIGEST_BYTES; i++) {
-    const byte = hashState[i >> 2] >>> (8 * (i & 3));
-    hex += HEX[(byte >> 4) & 15] + HEX[byte & 15];
-  }
+  for (let i = 0; i < DIGEST_BYTES; i++) hex += HEX[(hashState[i >> 2] >>> (8 * (i & 3))) & 255];
   return hex;
 }

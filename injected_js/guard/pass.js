@@ -199,10 +199,11 @@ export class Pass {
 
   /** @type {(element: Element, name: string) => void} */
   attributeChanged(element, name) {
+    // It has been seen as it is now, with all that is in it.
+    if (this.#visited.has(element) && name !== "href") return;
     const mayMatchAnew = affectsMatching(name);
-    if (!regionOf.has(element) && !this.touch(element)) return;
-    const parent = above(element);
-    if (parent && !this.touch(parent)) return;
+    const outside = regionOf.has(element) ? above(element) : element;
+    if (outside && !this.touch(outside)) return;
     if (this.#consider(element)) return;
     if (name === "href" && linksAround.has(element)) hideAddress(element, true);
     if (name === "srcdoc" || name === "sandbox") this.#outside.push(element);
@@ -306,24 +307,23 @@ export class Pass {
 
   /** @type {(element: Element) => boolean} False if it is in another region. */
   #prepareSurroundings(element) {
-    /** @type {List<Node>} Regions mostly share all but their nearest ancestors. */
-    const unprepared = new List();
+    const parent = above(element);
     let outer;
-    for (let node = above(element); node && !this.#prepared.has(node); node = above(node)) {
+    // Regions mostly share all but their nearest ancestors.
+    let node = parent;
+    for (; node && !this.#prepared.has(node); node = above(node))
       outer = regionOf.get(node) ?? outer;
-      unprepared.push(node);
-    }
     if (outer) {
       this.#changed.add(outer);
       return false;
     }
-    for (const node of unprepared) {
-      this.#prepared.add(node);
-      if (nodeType(node) !== ELEMENT) {
-        if (isConnected(node)) style(node, false);
-      } else if (localName(/** @type {Element} */ (node)) === "a") {
-        linksAround.add(node);
-        hideAddress(/** @type {Element} */ (node), true);
+    for (let at = parent; at && at !== node; at = above(at)) {
+      this.#prepared.add(at);
+      if (nodeType(at) !== ELEMENT) {
+        if (isConnected(at)) style(at, false);
+      } else if (localName(/** @type {Element} */ (at)) === "a") {
+        linksAround.add(at);
+        hideAddress(/** @type {Element} */ (at), true);
       }
     }
     return true;

@@ -5,16 +5,20 @@ import { List } from "../collections.js";
 
 // The guard's own markup has no comments, and only the attributes that are worth a question.
 const PIECE = /<(\/?)([a-z][^ />]*)((?:"[^"]*"|[^">])*)>|[^<]+|</g;
-const ONLY_TEXT = /^<(p|div|span|a|b|li|td|h\d)>([^<&]*)<\/\1>$/;
 const ATTRIBUTE = / ([^ =]+)="([^"]*)"/g;
 const NOT_TEXT = wholly(
   "img|image|video|audio|canvas|object|embed|i?frame|input|textarea|select|meter|progress|meta" +
     "|script|style|template|del|s|description|content.*|summary",
 );
+// Common tags that add nothing to a text.
+export const PLAIN_TAG = /^(?:p|div|span|a|b|li|td|h\d)$/;
 const FORMATTING = wholly("b|strong|i|em|u|mark|span|wbr");
 
-/** @type {(text: string) => string} */
-export const tidied = (text) => (test(/\n\S/, trim(text)) ? trim(text) : collapse(text) || text);
+/** @param {string} text */
+export function tidied(text) {
+  if (!test(/^\s|\s\s|\s$|[^\S ]/, text)) return text;
+  return test(/\n\S/, trim(text)) ? trim(text) : collapse(text) || text;
+}
 
 /** @type {(text: string) => string} */
 const unescaped = (text) =>
@@ -24,8 +28,6 @@ const unescaped = (text) =>
 
 /** @type {(markup: string) => string} Nothing, if the markup says more than its text. */
 export function textIn(markup) {
-  const simple = exec(ONLY_TEXT, markup);
-  if (simple) return trim(simple[2]) && tidied(simple[2]);
   if (test(/&(?!(?:amp|lt|quot);)/, markup)) return "";
   /** @type {List<string>} */
   const worded = new List();

@@ -60,16 +60,24 @@ export function followLocation(realm) {
 /** @type {SafeWeakMap<CSSStyleSheet, {count: number, css: string}>} */
 const sheetTexts = new SafeWeakMap();
 
-/** @param {CSSStyleSheet} sheet Large ones are slow to write out, so that is done once. */
+/** @type {(rules: CSSRuleList) => string} Without their declarations, which are slow to write out. */
+function selectorsIn(rules) {
+  let found = "";
+  for (let index = 0, count = rules.length; index < count; index++) {
+    // `start` and `end` are those of a `@scope`.
+    const { selectorText, cssRules, start, end } = /** @type {any} */ (rules[index]);
+    found += ` ${selectorText ?? `${start} ${end}`}`;
+    if (cssRules?.length) found += selectorsIn(cssRules);
+  }
+  return found;
+}
+
+/** @param {CSSStyleSheet} sheet */
 function textOf(sheet) {
   const rules = sheet.cssRules;
   let known = sheetTexts.get(sheet);
   if (known?.count !== rules.length) {
-    sheetTexts.set(sheet, (known = { count: rules.length, css: "" }));
-    for (const rule of new List(rules)) {
-      const { selectorText, cssRules } = /** @type {CSSStyleRule} */ (rule);
-      known.css += ` ${selectorText && !cssRules.length ? selectorText : rule.cssText}`;
-    }
+    sheetTexts.set(sheet, (known = { count: rules.length, css: selectorsIn(rules) }));
   }
   return known.css;
 }

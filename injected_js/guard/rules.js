@@ -28,6 +28,8 @@ export const selectors = {
   farReaching: "",
 };
 
+let inLowerCase = lower(selectors.any);
+
 /** @param {MaskSettings} mask */
 export function enforce(mask) {
   const name = `${mask.selector}\0${new List(mask.attributes).join()}\0${mask.label}`;
@@ -35,6 +37,7 @@ export function enforce(mask) {
   inForce.add(name);
   (mask.attributes.length ? attributeMasks : regionMasks).push(mask);
   selectors.any += `,${mask.selector}`;
+  inLowerCase += lower(`,${mask.selector}`);
   if (test(FAR_REACHING, mask.selector)) {
     selectors.farReaching += (selectors.farReaching && ",") + mask.selector;
   }
@@ -84,7 +87,7 @@ function decoded(text) {
 
 /** @type {(name: string) => boolean} */
 export const affectsMatching = (name) =>
-  name === "class" || name === "id" || includes(lower(selectors.any), lower(name));
+  name === "class" || name === "id" || includes(inLowerCase, lower(name));
 
 /** @type {(label: string) => Mask} */
 export const plainMask = (label) => bare({ label, follow_links: false, restore: false });

@@ -16,6 +16,7 @@ const WORD_START = 0x10000;
 
 /** @type {(text: string, form: string) => string} */
 const normalize = uncurry(String.prototype.normalize);
+const { imul } = Math;
 const Codes = Int32Array;
 const kinds = new Uint8Array(0x10000);
 let letters = new Codes(0);
@@ -58,7 +59,7 @@ export function eachKey(text, isMasked, action) {
     if (letters[start] < WORD_START) continue;
     let key = 0;
     for (let length = 1; length <= SHORTEST_RUN && start + length <= count; length++) {
-      key = (key * 65599 + (letters[start + length - 1] & 0xffff)) & 0x3fffffff;
+      key = (imul(key, 65599) + (letters[start + length - 1] & 0xffff)) & 0x3fffffff;
       const isWhole = isMasked ? length === count : letters[start + length] >= WORD_START;
       if (length === SHORTEST_RUN || (isWhole && length >= SHORTEST_TEXT)) action(key);
     }
