@@ -7,14 +7,17 @@ their names. So it fails if the name of a control that it needs is masked.
 import re
 import time
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
-from playwright.sync_api import Page
+from playwright.sync_api import Error, Locator, Page
 
 LOGIN = "deskagent"
 PASSWORD = "correct-horse-battery-42"
 _WAIT_SECONDS = 40
+_WATCHED_SECONDS = 10
+_LOOK_SECONDS = 0.025
 
 # It gets a sentence to write that no other run of it has written, and raises if it fails.
 type Task = Callable[[Page, str], None]
@@ -33,9 +36,20 @@ class View:
     def open(self, page: Page) -> None:
         page.goto(self.path)
         for selector in self.clicks:
-            page.locator(selector).first.click()
+            _once_there(page, selector).click()
             page.wait_for_load_state()
-        page.locator(self.ready).first.wait_for(state="attached")
+        _once_there(page, self.ready).wait_for(state="attached")
+
+
+def _once_there(page: Page, selector: str) -> Locator:
+    """Playwright's own waits soon look only every half second, which would count as load time."""
+    found, deadline = page.locator(selector).first, time.monotonic() + _WATCHED_SECONDS
+    while time.monotonic() < deadline:
+        with suppress(Error):  # The page may be leaving.
+            if found.count():
+                break
+        time.sleep(_LOOK_SECONDS)
+    return found
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,14 @@
 import re
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from html.parser import HTMLParser
 from typing import Any
 
 from playwright.sync_api import CDPSession, Error, Page, Request
+
+from maskproxy.masking.vocabulary import RESERVED_PATH
 
 from .application import View
 
@@ -15,6 +18,7 @@ _QUIET_SECONDS = 1.0
 # A request that stays open for longer than this is a stream.
 _STREAM_SECONDS = 6
 _SETTLE_SECONDS = 30
+_UNTIL_IDLE = "new Promise((done) => requestIdleCallback(() => done(), {timeout: 1000}))"
 _ADDRESS_ATTRIBUTES = {"href", "src", "srcset", "action", "formaction", "poster", "cite"}
 _ADDRESS = re.compile(r"(?:https?://|mailto:|\.{0,2}/|[?#])\S*")
 
@@ -66,26 +70,41 @@ def observe(page: Page, view: View) -> Observation:
 
 
 def _load(page: Page, view: View) -> float:
-    """Seconds until the view is drawn and its last request has ended."""
+    """Seconds until the view is drawn, and the page has dealt with the site's last response.
+
+    The guard's own requests count by how long they hold the page up. Their ends would also count
+    what a timer draws later, which is not seen in a direct visit.
+    """
     pending: dict[Request, float] = {}
     began = last = time.monotonic()
+    drawn = None
+
+    def is_waiting() -> bool:
+        return any(time.monotonic() - since < _STREAM_SECONDS for since in pending.values())
+
+    def note_work() -> None:
+        nonlocal last
+        if drawn and not is_waiting():
+            with suppress(Error):  # The page may be leaving.
+                page.evaluate(_UNTIL_IDLE)
+        last = time.monotonic()
 
     def start(request: Request) -> None:
-        pending[request] = time.monotonic()
+        if request.resource_type == "document" or RESERVED_PATH not in request.url:
+            pending[request] = time.monotonic()
 
     def end(request: Request) -> None:
-        nonlocal last
-        pending.pop(request, None)
-        last = time.monotonic()
+        if pending.pop(request, None):
+            note_work()
 
     page.on("request", start)
     page.on("requestfinished", end)
     page.on("requestfailed", end)
     view.open(page)
-    drawn = last = time.monotonic()
+    drawn = time.monotonic()
+    note_work()
     while (now := time.monotonic()) < drawn + _SETTLE_SECONDS:
-        is_waiting = any(now - since < _STREAM_SECONDS for since in pending.values())
-        if not is_waiting and now - last > _QUIET_SECONDS:
+        if not is_waiting() and now - last > _QUIET_SECONDS:
             break
         page.wait_for_timeout(200)
     return last - began
