@@ -37,6 +37,11 @@ def shown(request):
         ("Confirm saved passwords", '<a name="Confirm-saved-passwords"></a>'),
         ("Our printer zqjams", '<a name="Our-printer-zqjams"></a>'),
         ("Confirm saved passwords", '<h2 id="confirm-saved-passwords">'),
+        ("Share payments", '<h2 id="share-payments">'),
+        ("Our printer zqjams", '<h2 id="Ourprinterzqjams">'),
+        ("ririfavax", '<section aria-labelledby="ririfavax"><h3 id="ririfavax">'),
+        ("Forward saved cards", '<i class="note tagged-Forward%20saved%20cards">'),
+        ("vinegar", '<i class="note is-tagged-vinegar">'),
         ("Our printer zqjams", '<label for="choice-our-printer-zqjams">'),
         ("ririfavax", '<user-card name="ririfavax">'),
         ("Ann Zqlund", '<img name="Ann Zqlund">'),
@@ -76,6 +81,11 @@ def test_an_author_who_types_a_keyword_leaves_it_working(shown, text, attribute)
 def test_a_link_still_leads_to_an_anchor_that_has_an_alias(shown):
     markup = '<a name="Our-printer-zqjams"></a><a href="#Our-printer-zqjams">1</a>'
     assert re.search(r'name="(masked-\w+)".*href="#\1"', shown("Our printer zqjams", markup))
+
+
+def test_a_section_is_still_named_by_a_heading_that_has_an_alias(shown):
+    markup = '<section aria-labelledby="share-payments"><h2 id="share-payments">'
+    assert re.search(r'labelledby="(masked-\w+)".*id="\1"', shown("Share payments", markup))
 
 
 def test_two_interface_words_that_a_judged_page_masks_are_masked_in_data_too():

@@ -559,3 +559,49 @@ def test_a_time_zone_stays_in_a_drawn_menu_and_an_imitation_goes():
     zones = ("Pacific/Pago_Pago (GMT-11:00)", "Europe/Oslo", "Europe/Delete_All")
     shown = judged("".join(f"<li role=menuitem><a href=#>{zone}</a>" for zone in zones))
     assert [zone in shown for zone in zones] == [True, True, False]
+
+
+def test_a_records_buttons_stay_when_they_are_inputs():
+    buttons = "<form><input type=submit value='Edit this page'></form>"
+    shown = judged(f"<div><p>{PROSE}</p><time>3 hours ago</time>{buttons}</div>")
+    assert "Edit this page" in shown
+    assert PROSE not in shown
+
+
+@pytest.mark.parametrize(("between", "is_a_row"), [("", True), ("Zq wrote", False)])
+def test_a_paragraph_of_named_fields_in_a_list_is_a_row_and_no_body(between, is_a_row):
+    cells = f"""<span class=day><a href=#e1>2026-03-07</a></span>{between}
+        <span class=what>{PROSE}</span><span class=sum>70.00 EUR</span>"""
+    shown = judged("<ol>" + f"<li class=entry><p>{cells}</p>" * 2)
+    assert ("2026-03-07" in shown and "70.00 EUR" in shown) is is_a_row
+    assert PROSE not in shown
+
+
+@pytest.mark.parametrize(("address", "shows"), [("#changes", True), ("/topics/7", False)])
+def test_a_heading_that_counts_its_section_stays(address, shows):
+    heading = f"<h3><a href={address}>Change history</a> <span>(3)</span></h3>"
+    assert ("Change history" in judged(f"<h1>Zq</h1>{heading}<div><p>{PROSE}</p></div>")) is shows
+
+
+@pytest.mark.parametrize(
+    ("classes", "shows"),
+    [
+        ("zqnote-frame zqnote-title app-zqnote-body", True),
+        ("zqnote-frame", False),
+        ("by-zqnote for-zqnote of-zqnote", False),
+        ("tag-zqnote-a tag-zqnote-b tag-zqnote-c", False),
+    ],
+)
+def test_a_word_of_the_sites_own_classes_stays_on_a_control_and_not_as_a_value(classes, shows):
+    page = f"<div class='{classes}'><button>Edit this zqnote</button></div><ul><li>Zqnote list</ul>"
+    shown = judged(page)
+    assert ("Edit this zqnote" in shown) is shows
+    assert "Zqnote list" not in shown
+
+
+def test_a_menu_keeps_the_way_to_the_record_before_and_an_icon_its_tooltip():
+    menu = (
+        "<nav><ul><li><a href=/ticket/1>Previous Ticket</a><li><a href=/roadmap>Roadmap</a></nav>"
+    )
+    shown = judged(f"{menu}<div><a href=# title='Reload navigation panel'><i></i></a></div>")
+    assert "[masked" not in shown.partition("<body>")[2]

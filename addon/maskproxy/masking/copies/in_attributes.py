@@ -17,7 +17,7 @@ from maskproxy.masking.addresses.route_words import EXTENSIONS
 from maskproxy.masking.copies.escapes import unescaped
 from maskproxy.masking.copies.in_text import value_of
 from maskproxy.masking.copies.index import Repeats, replaced
-from maskproxy.masking.copies.names import Names
+from maskproxy.masking.copies.names import HEADINGS, OF_A_RECORD, Names
 from maskproxy.masking.copies.places import Place
 from maskproxy.masking.copies.searched import SHORTEST_TEXT, Setting
 from maskproxy.masking.copies.words import is_interface_phrase
@@ -48,11 +48,14 @@ CSS_WORDS = (
     r"""("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')"""
 )
 
+# Where boundaries are inferred, the guard asks about no other name, but for a heading's id.
+NOTABLE_NAME = rf"\S{{{3 * SHORTEST_TEXT}}}|{OF_A_RECORD}"
+
 _CSS_WORDS = re.compile(CSS_WORDS)
 _QUOTE = re.compile("[\"']")
 _CSS_ADDRESS = re.compile(r"""(url\(\s*+["']?)([^"')]++)""")
 _CODE_ATTRIBUTES = "on[a-z]+|[@:].*|[xv]-.*|(?:data-)?hx-on.*"
-_SECTIONS = ("h1", "h2", "h3", "h4", "h5", "h6", "section")
+_HEADING = re.compile(HEADINGS)
 _WITH_VALUES = ("input", "button", "option")
 _LOADS_CODE = re.compile(LOADS_CODE)
 _ADDRESS = re.compile(r"""(?:/|#|\.\.?/|https?://)[^\s"'<>]*""")
@@ -70,7 +73,6 @@ _HOLDS_A_KEYWORD = re.compile(
 # A form's own names are identifiers. One like this is made from a file's name or a title.
 _NAMED_AFTER_TEXT = re.compile(rf"[\s/]|[^\0-~]|\.(?:{EXTENSIONS})\]?$", re.IGNORECASE)
 _JOINED_WORDS = re.compile(r"\S[ -]+\S")
-_THREE_WORDS = re.compile(r"[^\W_]+(?:-[^\W_]+){2,}")
 _SLUG = re.compile("[a-z]+(?:[-_:.][a-z]+)+")
 _REFRESH = re.compile(r"(\d+\s*[;,]\s*url\s*=\s*)(\S+)", re.IGNORECASE)
 _CANDIDATE = re.compile(r"(^\s*|[wxh]\s*,\s*|,\s+)(\S+?)(?=,?(?:\s|$))")
@@ -81,7 +83,7 @@ _KEYWORD = re.compile(
 _WORDS = re.compile(r"[^!-~]|%(?:20|[c-fC-F][0-9a-fA-F])")
 _CODE_STRING = re.compile(vocabulary.CODE_STRING)
 _JSON_STRING = re.compile(r'"(?:\\.|[^"\\])*+"(?=(?P<colon>\s*:)?)')
-_LONG_NAME = re.compile(rf"\S{{{3 * SHORTEST_TEXT}}}")
+_NOTABLE_NAME = re.compile(NOTABLE_NAME)
 _SELECTOR = re.compile(r"[.#\[].{0,40}")
 
 
@@ -145,10 +147,10 @@ class RepeatedAttributes:
         for pair in (*by_use[Use.DATA], *by_use[Use.CODE]):
             (addresses if is_address(*pair) else texts).append(pair)
 
-        names = self._names.copies_in(value for _, value in by_use[Use.NAMES])
-        for pair in by_use[Use.NAMES] if names else ():
-            if not names.isdisjoint(pair[1].split()):
-                yield pair
+        ids = {value for name, value in by_use[Use.NAMES] if name == "id"}
+        names = self._names.copies_in((value for _, value in by_use[Use.NAMES]), ids)
+        named = [pair for pair in by_use[Use.NAMES] if names and names & {*pair[1].split()}]
+        yield from sorted(named, key=lambda pair: pair[0] != "id")  # before what refers to them
         for pair in by_use[Use.STYLE]:
             if "url(" in pair[1] or (_QUOTE.search(pair[1]) and _CSS_WORDS.search(pair[1])):
                 yield pair
@@ -159,13 +161,13 @@ class RepeatedAttributes:
                 yield name, value
         self._addresses.screen(value for _, value in addresses)
         self.searched.update(texts, addresses, by_use[Use.STYLE])
-        self.searched.update(filter(self._has_a_long_name, by_use[Use.NAMES]))
+        self.searched.update(filter(self._has_a_notable_name, by_use[Use.NAMES]))
         # Each is tested only when its turn comes, since those before it may have settled it.
         yield from (pair for pair in addresses if not self._addresses.is_settled(pair[1]))
 
-    def _has_a_long_name(self, attribute: Attribute) -> bool:
+    def _has_a_notable_name(self, attribute: Attribute) -> bool:
         """As the guard tests it. Most attributes are classes, which it needn't be told of."""
-        return not self._is_judged or bool(_LONG_NAME.search(attribute[1]))
+        return not self._is_judged or bool(_NOTABLE_NAME.search(attribute[1]))
 
     def masked(
         self, name: str, value: str, tag: str, *, is_text_masked: bool = False
@@ -202,18 +204,20 @@ class RepeatedAttributes:
                 return value
 
     def _in_names(self, attribute: str, names: str, tag: str) -> str:
-        if attribute == "id" and tag in _SECTIONS:
-            return self._names.masked_anchor(names)
+        if attribute == "id" and (tag == "section" or _HEADING.fullmatch(tag)):
+            return self._names.masked_anchor(names, is_a_heading=tag != "section")
         if attribute != "class" and tag in (*vocabulary.FIELDS, "label"):
             return self._names.masked_for_field(names)
-        return self._names.masked(names)
+        if attribute in ("class", "id"):
+            return self._names.masked(names)
+        return self._names.masked_references(names)
 
     def _in_name_attribute(self, name: str, tag: str) -> str:
         if _NAMED_AFTER_TEXT.search(name):
             return self._value(name) if self._repeats.occur_in_code(name) else name
         if tag == "a":  # the older way to write an anchor's id
-            return self._names.masked_anchor(name)
-        is_a_phrase = _THREE_WORDS.fullmatch(name) and self._repeats.has(name)
+            return self._names.masked_anchor(name, is_a_heading=True)
+        is_a_phrase = name.count("-") > 1 and self._names.is_a_whole_text(name)
         is_a_component = "-" in tag
         is_copy = is_a_phrase or (is_a_component and self._is_copied_name(name, Grade.UNKNOWN))
         return self._value(name) if is_copy else name

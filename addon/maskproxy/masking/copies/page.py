@@ -12,7 +12,7 @@ from maskproxy.masking.addresses import hiding, references
 from maskproxy.masking.addresses.aliases import Aliases
 from maskproxy.masking.addresses.hiding import Addresses, Allowance, View
 from maskproxy.masking.addresses.inline_routers import read_real_location
-from maskproxy.masking.copies import in_attributes, notes, places, searched, words
+from maskproxy.masking.copies import in_attributes, names, notes, places, searched, words
 from maskproxy.masking.copies.in_attributes import RepeatedAttributes, Use, use_of
 from maskproxy.masking.copies.in_text import RepeatedText, is_dropped
 from maskproxy.masking.copies.index import LABEL, Repeats
@@ -45,6 +45,9 @@ GUARD_VOCABULARY = {
     "loadsCode": in_attributes.LOADS_CODE,
     "loaded": _LOADED,
     "ownLinks": _OWN_LINKS,
+    "notableName": in_attributes.NOTABLE_NAME,
+    "ofARecord": names.OF_A_RECORD,
+    "headings": names.HEADINGS,
     "cssWords": in_attributes.CSS_WORDS,
     "plainAnchor": references.PLAIN_ANCHOR,
     "unworded": hiding.UNWORDED,
@@ -166,9 +169,9 @@ class Copies:
             view = replace(view, shown_url=job.shown_url or job.url, real_url=job.url)
         addresses = Addresses(self._aliases, repeats, allowance, view)
         fewest = fewest_words_in_name(self._source)
-        names = Names(repeats, self._aliases, selectors, fewest_words=fewest)
+        in_names = Names(repeats, self._aliases, selectors, fewest_words=fewest)
         attributes = RepeatedAttributes(
-            repeats, self._regions, addresses, names, is_judged=self._is_judged
+            repeats, self._regions, addresses, in_names, is_judged=self._is_judged
         )
 
         masked: set[Attribute] = set()

@@ -218,25 +218,31 @@ def _starts_a_byline(first: Text, texts: int) -> bool:
 
 def _block_round(box: Box) -> Box:
     while box.traits & Trait.INLINE and box.parent is not None:
-        if (
-            not box.parent.loose
-            and box.parent.tag not in _PARAGRAPHS
-            and not box.traits & Trait.STYLING
-        ):
+        is_in_a_sentence = box.parent.loose or box.traits & Trait.STYLING
+        if not is_in_a_sentence and (box.parent.tag not in _PARAGRAPHS or _is_a_row(box.parent)):
             break  # it stands by itself, whatever its tag
         box = box.parent
     return box
 
 
 def _is_bare_paragraph(box: Box) -> bool:
-    return box.tag in _PARAGRAPHS and not box.attributes.get("class")
+    return box.tag in _PARAGRAPHS and not box.attributes.get("class") and not _is_a_row(box)
+
+
+def _is_a_row(box: Box) -> bool:
+    """Some lists lay out a record's fields as the named parts of a paragraph."""
+    if box.tag != "p" or box.loose or not box.within & Trait.ITEM:
+        return False
+    names = {child.get("class") for child in box.children}
+    return len(names) > 2 and "" not in names and not box.within & Trait.BODY
 
 
 def _is_authors(box: Box) -> bool:
     """Sanitisers take the classes off what an author writes, and highlighters add some to code."""
     if box.traits & Trait.INLINE or box.tag in ("pre", "blockquote", "br"):
         return not box.traits & (Trait.DATE | Trait.AVATAR)
-    return (box.tag in _BLOCKS or box.tag == "div") and not box.attributes.get("class")
+    is_bare = (box.tag in _BLOCKS or box.tag == "div") and not box.attributes.get("class")
+    return is_bare and not _is_a_row(box)
 
 
 def _lists_records(box: Box) -> bool:

@@ -174,9 +174,13 @@ def traits_of(tag: str, role: str, names: str) -> tuple[int, str]:
     return traits, label
 
 
+def words_in_name(name: str) -> list[str]:
+    return [word.lower() for word in _WORD.findall(name)]
+
+
 @lru_cache(maxsize=8192)
 def _traits_of_name(name: str) -> tuple[int, str]:
-    words = [word.lower() for word in _WORD.findall(name)]
+    words = words_in_name(name)
     if ":" in name or not words or words[0] in ("has", "no", "with", "is", "js"):
         return 0, ""
     if words[0] in ("tag", "category") and len(words) > 1 and "list" not in words:

@@ -91,6 +91,16 @@ ENGLISH = {
     ),
 }
 
+# Applications use these, and the dictionary of everyday words lacks them.
+JARGON = _entries(
+    """addon, aggregation, anonymize, apikey, approver, barcode, benchmark, burndown, byline,
+    chatbot, checkin, cohort, crm, dataset, dedupe, deduplicate, deployment, drilldown, faq, gantt,
+    gdpr, graphql, hashtag, heatmap, hotkey, ingress, latency, leaderboard, minimap, observability,
+    offboarding, onboarding, opml, outbox, outreach, payout, podcast, qrcode, receivable,
+    requestor, respondent, roadmap, rollout, rsvp, signin, sku, sla, swimlane, tabular, tarball,
+    taxonomy, telemetry, visualization, worklog, wysiwyg"""
+)
+
 # What a site counts, in the singular or without the plural's last letter.
 COUNTED = _entries(
     """answer, attachment, booking, build, comment, commit, discussion, entrie, entry, file,

@@ -45,6 +45,10 @@ def lists() -> Lists:
     closed = {name: own | in_any_language(name) for name, own in closed_lists.ENGLISH.items()}
     english = {word for own in closed_lists.ENGLISH.values() for key in own for word in key.split()}
     words = {language: frozenset(english.union(each["words"])) for language, each in stored.items()}
+    everyday = {
+        language: words[language].union(each["everyday"]) for language, each in stored.items()
+    }
+    everyday["en"] |= closed_lists.JARGON
     formats: dict[str, set[str]] = {}
     for before, _, after in (each.partition("|") for each in in_any_language("formats")):
         formats.setdefault(before, set()).add(after)
@@ -52,7 +56,7 @@ def lists() -> Lists:
         in_any_language("phrases").union(*closed.values()),
         formats,
         words,
-        {language: words[language].union(each["everyday"]) for language, each in stored.items()},
+        everyday,
         in_any_language("calendar"),
         in_any_language("spans"),
         in_any_language("choices"),

@@ -21,6 +21,9 @@ def place_of_attribute(around: Surroundings, text: Text) -> Place:
         return place_of_option(around, text, box)
     if box.within & Trait.COLUMN_HEADER or _spells_out_its_control(around, text):
         return Place.CONTROL
+    if box.traits & Trait.INPUT_BUTTON and box.record is not None:
+        is_one_of_many = box.within & Trait.LIST and not around.is_constant(text)
+        return Place.RECORD_CONTROL if is_one_of_many else Place.MENU
     if box.record is not None or box.within & Trait.CELL:
         return _in_record(around, text)
     if box.tag in ("input", "textarea", "select", "form"):

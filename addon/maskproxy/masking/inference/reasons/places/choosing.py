@@ -10,6 +10,7 @@ from maskproxy.masking.inference.reasons.places.controls import (
     place_of_option,
 )
 from maskproxy.masking.inference.reasons.places.headings import (
+    counts_its_section,
     is_in_authors_markup,
     is_the_subject,
     place_of_crumb,
@@ -35,6 +36,8 @@ def place_of(around: Surroundings, text: Text) -> Place:
         return place_of_crumb(around, text)
     if control is not None and control.traits & Trait.LABEL:
         return place_of_label(around, text, control)
+    if box.within & Trait.HEADING and counts_its_section(around, text):
+        return Place.HEADING
     if box.record is not None or box.within & Trait.CELL:
         return place_in_record(around, text)
     if around.is_named_value(text) and not _leads_to_a_fixed_page(around, text):

@@ -30,7 +30,8 @@ def place_of_control(around: Surroundings, text: Text, control: Box) -> Place:
     if control.get("role") == "combobox" and not text.attribute:
         return Place.MENU if _ASKS_TO_PICK.match(text.wording.key) else Place.CHOICE
     item = control.nearest(Trait.ITEM)
-    if not is_data and (item is None or item.tag == "article") and _WAY.match(wording.key):
+    is_no_row = item is None or item.tag == "article" or control.within & Trait.MENU
+    if not is_data and is_no_row and _WAY.match(wording.key):
         return Place.MENU
     if place := _place_by_address(around, text, control, is_offered=is_offered):
         return place
@@ -89,8 +90,11 @@ def _place_by_look(around: Surroundings, text: Text, control: Box, *, is_in_menu
     if is_a_row or "download" in control.attributes:
         return Place.CHOICE
     is_an_entry = control.get("role") in ("tab", "menuitem") or control.within & Trait.ITEM
-    if text.attribute and not control.worded and (is_in_menu or control.traits & Trait.BUTTON):
-        return Place.CONTROL  # an icon's name
+    if text.attribute and not control.worded:  # an icon's name
+        if is_in_menu or control.traits & Trait.BUTTON:
+            return Place.CONTROL
+        if text.attribute != "alt" and not control.within & Trait.ITEM:
+            return Place.MENU
     if control.traits & Trait.BUTTON and control.within & Trait.ITEM and not is_in_menu:
         return Place.HEADING  # as a poll's answer is
     if control.traits & Trait.BUTTON:

@@ -16,6 +16,7 @@ _CARD_TEXTS = 6
 _USERS_TARGETS = (Target.RECORD, Target.NAMED)
 # As a ticket's or a reply's subject is marked.
 _NUMBERED = re.compile(r"#\d|^\s*(?:Re|Fwd?|AW|WG|TR|RV):", re.IGNORECASE)
+_COUNTED = re.compile(r"\(\d+\)\s*$")
 
 
 class _Heads(Enum):
@@ -48,6 +49,17 @@ def place_of_heading(around: Surroundings, text: Text) -> Place:
     ):
         return Place.SUBJECT
     return _place_by_what_follows(around, text, heading)
+
+
+def counts_its_section(around: Surroundings, text: Text) -> bool:
+    """As "Attachments (3)" does. A thread's title with a count is a link to it, or in a list."""
+    heading, link = text.holder.nearest(Trait.HEADING), text.holder.control
+    if heading is None or heading.tag == "h1" or heading.worded != 1:
+        return False
+    if heading.within & (Trait.LIST | Trait.BODY | Trait.VALUE) or around.is_in_the_title(text):
+        return False
+    leads_away = link is not None and not link.get("href").startswith("#")
+    return not leads_away and bool(_COUNTED.search(around.page.sentence_in(heading)))
 
 
 def _leads_to_a_record(around: Surroundings, text: Text, link: Box) -> bool:
