@@ -19,6 +19,7 @@ import { WORDLESS, isField, maskField, needsMask } from "./fields.js";
 import { silenceInternals } from "./internals.js";
 import { contentIn } from "./served.js";
 import { infers } from "./judging.js";
+import { real } from "./notes.js";
 import { OUT_OF_EDITOR, expand, hide, holderFor, holders } from "./originals.js";
 import { idOf } from "./regions.js";
 import { enforce } from "./rules.js";
@@ -114,11 +115,9 @@ function maskAttributes(element, holder, isTheSites, isHost) {
     } else {
       const prefix = test(FETCHED, name) ? NOT_FETCHED : "";
       if (!needsMask(prefix && value[5] === "," ? slice(value, prefix.length) : value)) continue;
-      writeAttribute(
-        element,
-        name,
-        prefix + hideInEditor(holder.label, expand(value, holder), holder),
-      );
+      // An address may have got an alias before its element was known to be in an editor.
+      const original = real(expand(value, holder));
+      writeAttribute(element, name, prefix + hideInEditor(holder.label, original, holder));
     }
   }
 }

@@ -77,11 +77,6 @@ def press(page, keys, words):
     page.evaluate(SETTLE)
 
 
-def saved_by(page):
-    """Trix keeps a space that is typed at a line's start as either kind, depending on timing."""
-    return json.dumps(page.evaluate("read()")).replace("<br>&nbsp;", "<br> ")
-
-
 @pytest.mark.parametrize(
     ("name", "is_declared"),
     [*((name, False) for name in EDITORS), ("codemirror", True), ("trix", True)],
@@ -99,11 +94,28 @@ def test_an_editor_saves_what_it_would_have_directly(
         for page in both:
             press(page, keys, words)
         with suppress(AssertionError):  # the next line shows the difference
-            wait_for(lambda: saved_by(proxied) == saved_by(direct), 10)
-        assert saved_by(proxied) == saved_by(direct)
+            wait_for(lambda: proxied.evaluate("read()") == direct.evaluate("read()"), 10)
+        assert proxied.evaluate("read()") == direct.evaluate("read()")
         expect(editor).to_contain_text(readable)
         assert SECRET not in (editor.inner_html() if keys else observe(proxied))
     assert not errors
+
+
+def test_a_link_that_got_an_alias_is_whole_again_once_it_is_in_an_editor(site, page):
+    """On a declared page, editors are masked only once a script has read a masked field."""
+    address = f"/our-{SECRET}-kettle-leaks"
+    page.goto(
+        site.serve(f"""<!doctype html><textarea class=review>Our {SECRET} kettle leaks</textarea>
+        <div contenteditable><a id=link href="/">Help</a></div><script>
+        draw = () => link.setAttribute("href", {address!r});
+        start = () => document.body.append(document.querySelector("textarea").value.length);
+        read = () => link.getAttribute("href")</script>""")
+    )
+    page.evaluate("draw()")
+    assert "masked-" in page.get_attribute("#link", "href")
+    page.evaluate("start()")
+    assert page.evaluate("read()") == address
+    assert SECRET not in observe(page)
 
 
 def test_a_script_that_undoes_the_masking_does_not_hang_the_page(site, page):
