@@ -4,6 +4,7 @@ import hashlib
 import hmac
 import re
 from codecs import utf_16_le_encode
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Self
@@ -117,6 +118,16 @@ class Regions:
         message = f"text\0\0{content}" if kind in PLAIN_KINDS else f"{kind}\0{detail}\0{content}"
         data = self._key + utf_16_le_encode(message, "surrogatepass")[0]
         return hashlib.blake2s(data, digest_size=6).hexdigest()
+
+    def ids_of_texts(self, texts: Iterable[str]) -> list[str]:
+        """As `id_of` gives them, in half the time."""
+        start = hashlib.blake2s(self._key + utf_16_le_encode("text\0\0")[0], digest_size=6)
+        ids = []
+        for text in texts:
+            digest = start.copy()
+            digest.update(utf_16_le_encode(text, "surrogatepass")[0])
+            ids.append(digest.hexdigest())
+        return ids
 
     def all(self) -> list[Region]:
         return list(self._found.values())

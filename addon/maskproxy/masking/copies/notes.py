@@ -1,8 +1,10 @@
 """What the guard must know of a served page: its masked texts, its aliases and what may stay."""
 
+import hmac
 import json
 from collections.abc import Iterable
 
+from maskproxy.common.untrusted import Untrusted
 from maskproxy.masking.addresses.aliases import Aliases
 from maskproxy.masking.html.element import Attribute
 from maskproxy.masking.region import Kind, Region, Regions, derive_key
@@ -25,8 +27,8 @@ def written(texts: Iterable[str], aliases: Aliases, kept: Iterable[str]) -> Note
 
 def of_served(attributes: Iterable[Attribute], regions: Regions) -> Notes:
     """Keyed hashes of a page's attributes. The guard would ask again about many of them."""
-    ids = (regions.id_of(Kind.TEXT, f"{name}={value}") for name, value in attributes)
-    return {"served": " ".join(sorted(each[:SERVED_CHARS] for each in ids))}
+    ids = regions.ids_of_texts(map("=".join, attributes))
+    return {"served": " ".join(sorted([each[:SERVED_CHARS] for each in ids]))}
 
 
 def of_earlier(pages: Iterable[str]) -> list[Notes]:
@@ -44,4 +46,7 @@ def read(region: Region, secret: bytes, origin: str) -> Notes | None:
 
 
 def _named(text: str, secret: bytes, origin: str) -> Region:
-    return Regions(derive_key(secret, "notes", origin), origin).add_exactly(Kind.VALUE, LABEL, text)
+    """No page computes this id, so it need not be the slower hash that regions have."""
+    data = text.encode(errors="surrogatepass")
+    region_id = hmac.digest(derive_key(secret, "notes", origin), data, "sha256")[:6].hex()
+    return Region(region_id, LABEL, origin, Kind.VALUE, Untrusted(text), Untrusted(""))
