@@ -17,6 +17,7 @@ from maskproxy.browser.driver.chromium import launched
 LOOPBACK_ONLY = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.*"]
 LOAD_TIME = "performance.getEntriesByType('navigation')[0].loadEventEnd"
 # The guard runs in a microtask, so it has finished by the time that the second one does.
+# It sends the regions to the vault in a task, which it has queued before the one here.
 INSERT = """async (count) => {
   const markup = Array.from({length: count}, (_, n) =>
     `<div class="entry"><p class="entry-text">Words of reply number ${n}.</p></div>`).join("");
@@ -27,7 +28,11 @@ INSERT = """async (count) => {
   document.body.append(holder);
   await Promise.resolve();
   await Promise.resolve();
-  return [performance.now() - began, document.querySelectorAll("main [data-masked]").length];
+  const masked = performance.now() - began;
+  const {port1, port2} = new MessageChannel();
+  await new Promise((done) => ((port1.onmessage = done), port2.postMessage(0)));
+  const sent = performance.now() - began;
+  return [masked, sent, document.querySelectorAll("main [data-masked]").length];
 }"""
 
 
@@ -59,11 +64,12 @@ def size_of(page: Page, url: str) -> int:
     return len(response.body())
 
 
-def insert(page: Page, url: str, count: int) -> float:
+def insert(page: Page, url: str, count: int) -> tuple[float, float]:
+    """Milliseconds until all is masked, and until it has been sent to the vault too."""
     page.goto(url)
-    milliseconds, masked = page.evaluate(INSERT, count)
+    until_masked, until_sent, masked = page.evaluate(INSERT, count)
     assert masked == count
-    return float(milliseconds)
+    return until_masked, until_sent
 
 
 def main(
@@ -95,7 +101,8 @@ def main(
                 print(f"A page gains {statistics.median(gains):.0f} KB, at most {max(gains):.0f}")
             for count in (5000, 50_000):
                 times = [insert(guarded, empty, count) for _ in range(rounds)]
-                print(f"{count} inserted regions: {statistics.median(times):.0f} ms of script")
+                masked, sent = map(statistics.median, zip(*times, strict=True))
+                print(f"{count} inserted regions: masked in {masked:.0f} ms, sent by {sent:.0f} ms")
 
 
 if __name__ == "__main__":

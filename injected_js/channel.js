@@ -19,7 +19,7 @@ const xhrText = getter(Xhr.prototype, "responseText");
 const KEEPALIVE_BYTES = 16384;
 const RETRIES = 5;
 // A DevTools client is sent each body twice over, unless it is a blob. That costs a little too.
-const BLOB_BYTES = 4096;
+const BLOB_BYTES = 16384;
 
 /** @param {Uint8Array<ArrayBuffer>} bytes */
 const asBody = (bytes) =>

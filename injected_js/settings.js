@@ -10,7 +10,8 @@ const encodeBase64 = btoa.bind(window);
 const toUtf8 = TextEncoder.prototype.encode.bind(new TextEncoder());
 const fromUtf8 = TextDecoder.prototype.decode.bind(new TextDecoder());
 const bufferOf = getter(getPrototypeOf(Bytes.prototype), "buffer");
-const Words = Int32Array;
+// Wider numbers would each be an object, until V8 had optimised the loop.
+const Words = Uint16Array;
 
 /** @type {(text: string, from: number, to?: number) => Uint8Array<ArrayBuffer>} */
 function bytesOf(text, from, to = text.length) {
@@ -34,11 +35,11 @@ const PAD_WORDS = new Words(PAD.buffer);
 /** @param {Uint8Array<ArrayBuffer>} bytes They start where their buffer does. */
 function flip(bytes) {
   const length = byteLength(bytes);
-  const count = length >> 2;
+  const count = length >> 1;
   const words = new Words(bufferOf(bytes), 0, count);
   const pad = PAD_WORDS;
-  for (let index = 0; index < count; index++) words[index] ^= pad[index & (KEY_BYTES / 4 - 1)];
-  for (let index = 4 * count; index < length; index++) bytes[index] ^= PAD[index % KEY_BYTES];
+  for (let index = 0; index < count; index++) words[index] ^= pad[index & (KEY_BYTES / 2 - 1)];
+  if (length & 1) bytes[length - 1] ^= PAD[(length - 1) % KEY_BYTES];
   return bytes;
 }
 

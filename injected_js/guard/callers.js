@@ -10,6 +10,8 @@ import { currentScript } from "../dom.js";
 import { sha256 } from "./sha256.js";
 
 const FRAMES = 16;
+// Each of our scripts is shorter. V8 takes milliseconds to hash one of a site's that is so long.
+const LONG_SCRIPT = 2 ** 18;
 const PageError = Error;
 const currentEvent = getter(window, "event");
 
@@ -39,11 +41,11 @@ export function hasPageOnStack() {
   // Only the page could have locked `Error`.
   if (!sites) return true;
   for (const site of sites) {
-    const hash = site.getScriptHash();
-    if (!site.getLineNumber() || isOurs(hash, sites)) continue;
+    if (!site.getLineNumber()) continue;
+    if (site.getPosition() < LONG_SCRIPT && isOurs(site.getScriptHash(), sites)) continue;
     // React wraps a field's getter in one of its own, whoever is reading.
     if (startsWith(`${site.getFunctionName()} `, "get ")) continue;
-    if (!site.isEval()) return !!site.getFileName() || isInlineScript(hash);
+    if (!site.isEval()) return !!site.getFileName() || isInlineScript(site.getScriptHash());
     if (includes(site.getEvalOrigin(), "://")) return true;
   }
   return false;

@@ -8,6 +8,7 @@ import { patchMethod, patchSetter } from "../patch.js";
 import { hasNewWords, shownAddress } from "./aliases.js";
 import { asking } from "./asking.js";
 import { valueOf } from "./fields.js";
+import { resolve } from "./links.js";
 import { real } from "./notes.js";
 import { maskRepeatIn } from "./repeated_attributes.js";
 import { sourcesOf } from "./repeats.js";
@@ -25,6 +26,8 @@ export function protectNavigation(realm, catchUp) {
   /** @param {unknown} given The agent's own words stay, as in a search that it has typed. */
   function shown(given) {
     const address = asString(given);
+    // Routers replace an entry with itself, and the agent can read that address already.
+    if (resolve(address, realm.document).address === location.href) return given;
     if (!hasNewWords(address) && !sourcesOf(address)) return given;
     catchUp();
     const root = documentElement(realm.document);

@@ -43,7 +43,8 @@ export function request(name, question) {
 }
 
 export function fetchNotes() {
-  for (let note; (note = unread.shift());) {
+  while (unread.length) {
+    const note = /** @type {string} */ (unread.shift());
     if (note[0] === "{") take(parseJson(note));
     else if (!request("notes", { notes: note, source: PAGE.source }))
       throw "maskproxy gave no answer";

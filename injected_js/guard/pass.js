@@ -108,12 +108,15 @@ export class Pass {
   #revisited = "";
   #watch;
   #protect;
+  #arrive;
 
   /**
    * @param {(root: Node) => boolean} watch Says whether the root is new to it.
    * @param {(child: Window | null) => void} protect
+   * @param {(node: Node) => void} [arrive] Told of each tree that is visited.
    */
-  constructor(watch, protect) {
+  constructor(watch, protect, arrive) {
+    this.#arrive = arrive;
     this.#watch = watch;
     this.#protect = protect;
   }
@@ -149,6 +152,7 @@ export class Pass {
   /** @param {Node} node A new node outside every region, or a root. */
   visit(node) {
     if (this.#visited.has(node)) return;
+    this.#arrive?.(node);
     // One search is far quicker than testing each element.
     /** @type {SafeSet<Element>} */
     const matching = new SafeSet();

@@ -40,7 +40,8 @@ export function noteServed(element, key) {
 
 /** If the proxy has lost it, the page's scripts get only the placeholders. */
 export function readServed() {
-  for (let each; (each = unread.pop());) {
+  while (unread.length) {
+    const each = /** @type {string} */ (unread.pop());
     const found = each[0] === "{" ? parseJson(each) : request("notes", { markups: each });
     for (const one of new List(found?.markups)) keepServed(one[0], one[1], one[2], one[3]);
     for (const one of new List(found?.texts)) texts.set(one[0], one[1]);

@@ -101,13 +101,12 @@ export function fieldChanged(node) {
   changedFields.add(/** @type {Element} */ (node));
 }
 
-/** @type {(node: Node, isSearched: boolean) => void} */
-function noteArrival(node, isSearched) {
+/** @param {Node} node */
+function noteArrival(node) {
   const element = /** @type {Element} */ (node);
   if (nodeType(node) === ELEMENT && getAttribute(element, PACKED_ORIGINALS) !== null)
     arrived.add(element);
-  if (isSearched && firstChild(node))
-    eachMatch(node, `[${PACKED_ORIGINALS}]`, (each) => arrived.add(each));
+  if (firstChild(node)) eachMatch(node, `[${PACKED_ORIGINALS}]`, (each) => arrived.add(each));
 }
 
 /** @param {Node} root */
@@ -123,32 +122,30 @@ function isOurs(node) {
   return !realm || !hasOwn(realm, "__maskproxy");
 }
 
-/** @type {(pass: Pass, record: MutationRecord) => void} */
-function note(pass, record) {
-  const target = recordTarget(record);
+/** @type {(pass: Pass, record: MutationRecord, target: Node) => void} */
+function note(pass, record, target) {
   const type = recordType(record);
   fieldChanged(type === "characterData" ? parentNode(target) : target);
-  // The parser reports each element, and the whole document is searched once it has ended.
-  const isSearched = readyState(document) !== "loading";
-  eachOf(addedNodes(record), (node) => nodeType(node) === ELEMENT && noteArrival(node, isSearched));
   if (type === "attributes") {
     return pass.attributeChanged(/** @type {Element} */ (target), changedAttribute(record) ?? "");
   }
   // The parser reports each node, and the first report has led to all of them.
   if (pass.hasVisited(target)) return;
-  const isTyped = watching.typedIn !== null && contains(watching.typedIn, target);
-  if (!pass.touch(target)) return;
+  const isOutside = pass.touch(target);
   let hasNewText = type === "characterData";
   eachOf(addedNodes(record), (node) => {
     if (nodeType(node) !== ELEMENT) hasNewText = true;
-    else if (parentNode(node) === target) pass.visit(node);
+    else if (isOutside && parentNode(node) === target) pass.visit(node);
+    else noteArrival(node);
   });
-  if (hasNewText && !isTyped) pass.textChanged(type === "childList" ? target : parentNode(target));
+  if (!isOutside || !hasNewText) return;
+  const isTyped = watching.typedIn !== null && contains(watching.typedIn, target);
+  if (!isTyped) pass.textChanged(type === "childList" ? target : parentNode(target));
 }
 
 /** @param {ArrayLike<MutationRecord>} records */
 function runPass(records) {
-  const pass = new Pass(watch, watching.protect);
+  const pass = new Pass(watch, watching.protect, noteArrival);
   /** @type {SafeSet<Node>} */
   const roots = new SafeSet();
   learnPastes();
@@ -160,18 +157,17 @@ function runPass(records) {
       windowOf(shown) ? addRevisit(shown, added) : watchedDocuments.delete(shown),
     );
   }
-  due.forEach((node) => noteArrival(node, true));
-  due.forEach((node) => isOurs(node) && pass.touch(node) && pass.visit(node));
+  due.forEach((node) => (isOurs(node) && pass.touch(node) ? pass.visit(node) : noteArrival(node)));
   due.clear();
   for (let index = 0; index < records.length; index++) {
     const target = recordTarget(records[index]);
-    if (!isOurs(target)) continue;
-    note(pass, records[index]);
+    if (!pass.hasVisited(target) && !isOurs(target)) continue;
+    note(pass, records[index], target);
     if (selectors.farReaching && isConnected(target)) roots.add(rootOf(target));
   }
   dueAgain.forEach((selector, shown) => {
-    noteArrival(shown, true);
     if (isOurs(shown) && pass.touch(shown)) pass.revisit(shown, selector);
+    else noteArrival(shown);
   });
   dueAgain.clear();
   roots.forEach((root) => pass.search(root, selectors.farReaching));

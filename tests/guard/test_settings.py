@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from maskproxy.masking.injection.bundle import guard_file, tools_file
 from maskproxy.masking.job import Reader
 from maskproxy.rules.catalog import Catalog
 from maskproxy.rules.plan import Unlabelled
@@ -77,3 +78,8 @@ def test_a_script_reads_every_caption_of_a_long_menu(site, both):
         page.goto(address)
     assert proxied.evaluate("read()") == direct.evaluate("read()")
     assert SECRET not in observe(proxied)
+
+
+def test_our_scripts_are_short_enough_to_be_told_from_a_pages():
+    """See LONG_SCRIPT in injected_js/guard/callers.js."""
+    assert max(len(guard_file().code), len(tools_file().code)) < 2**18
