@@ -40,6 +40,9 @@ class Originals:
         self._key = key
         self._apart: dict[str, _Markup] | None = None
         self._texts: dict[str, str] = {}
+        # By placeholder: the elements that hold a mere text, and have no key.
+        self._unkeyed: dict[str, Element] = {}
+        self._with_markup: set[str] = set()
         self._captions = 0
         self._data: dict[tuple[str, str, str], None] = {}
         self.for_vault: list[Region] = []
@@ -63,13 +66,19 @@ class Originals:
         # The guard puts an editor's content back at once.
         keep = self._pack if "contenteditable" in element.attributes else self._keep_apart
         keep(element, (placeholder, markup, follow_links))
+        self._with_markup.add(placeholder)
+        if (namesake := self._unkeyed.pop(placeholder, None)) is not None:
+            self.keep_text(namesake, placeholder, self._texts[placeholder])
 
     def keep_text(self, element: Element, placeholder: str, text: str) -> None:
-        """For a text that was masked where it stood, in an element that is otherwise whole."""
-        if self._apart is None:
-            self._pack(element, (placeholder, f"<p>{html.escape(text)}</p>", None))
+        """For a text that was masked where it stood, in an element that is otherwise whole.
+
+        If a region has its placeholder too, their order in the page tells the guard which to give.
+        """
+        if self._apart is None or placeholder in self._with_markup:
+            self._keep_apart(element, (placeholder, f"<p>{html.escape(text)}</p>", None))
         else:
-            self._texts[placeholder] = text
+            self._texts[placeholder], self._unkeyed[placeholder] = text, element
 
     def keep_data(self, element: Element, name: str, shown: str, value: str) -> None:
         """For an attribute with data or code that repeats a region."""
@@ -93,7 +102,7 @@ class Originals:
         else:
             self.for_vault = [notes.stored(written, secret, origin)]
             markups = self.for_vault[0].id
-        inside = (markup.partition(">")[2] for _, markup, _ in entries)
+        inside = (markup.partition(">")[2] for _, markup, links in entries if links is not None)
         return {"markups": [markups], "namesInside": _names_in("".join(inside))}
 
     def _keep_apart(self, element: Element, entry: _Markup) -> None:
