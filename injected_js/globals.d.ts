@@ -59,6 +59,9 @@ declare const VOCABULARY: {
     ownLinks: string;
     cssWords: string;
     plainAnchor: string;
+    notableName: string;
+    ofARecord: string;
+    headings: string;
     unworded: string;
     worded: string;
   };

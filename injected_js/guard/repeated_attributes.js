@@ -29,8 +29,10 @@ const USES = new List(copies.uses.map((pair) => ({ use: pair[0], names: wholly(p
 const LOADS_CODE = wholly(copies.loadsCode);
 const LOADED = new RegExp(copies.loaded);
 const SENTENCE_IN_ADDRESS = /^(?=\/|https?:|\d+;)(?=\S*$).*?(?:[a-z]{1,20}[-_+%]\d*){3}[a-z]/i;
-const HAS_LONG_NAME = new RegExp(`\\S{${3 * copies.shortestText},}`);
-const LONG_NAME = new RegExp(HAS_LONG_NAME, "g");
+const NOTABLE_NAME = new RegExp(copies.notableName);
+const OF_A_RECORD = new RegExp(copies.ofARecord);
+const HEADING = wholly(copies.headings);
+const NAME = /\S+/g;
 const ONE_OR_TWO_WORDS = /^[A-Za-z][a-z]*(?: [A-Za-z][a-z]*)?$/;
 const CSS_WORDS = new RegExp(copies.cssWords, "g");
 
@@ -86,16 +88,18 @@ function restoreHandler(element, name, shown) {
 }
 
 /**
- * As masking/copies/names.py, which needs three words where boundaries are inferred.
+ * As masking/copies/names.py. Where boundaries are inferred it needs three words, or a prefix such
+ * as `tag-`.
  * @type {(names: string, holder: Element) => SafeSet<string> | null}
  */
 function sourcesOfNames(names, holder) {
-  if (!isJudged) return sourcesOf(names, holder);
   /** @type {SafeSet<string> | null} */
   let found = null;
-  replaceMatches(names, LONG_NAME, (name) => {
-    sourcesOf(name[0], holder)?.forEach((source) => {
-      if (!test(ONE_OR_TWO_WORDS, source)) (found ??= new SafeSet()).add(source);
+  replaceMatches(names, NAME, ({ 0: name }) => {
+    if (!test(NOTABLE_NAME, name)) return "";
+    sourcesOf(name, holder)?.forEach((source) => {
+      if (test(ONE_OR_TWO_WORDS, source) && !test(OF_A_RECORD, name)) return;
+      (found ??= new SafeSet()).add(source);
     });
     return "";
   });
@@ -106,7 +110,11 @@ function sourcesOfNames(names, holder) {
 export function maskRepeatIn(element, name) {
   const use = useOf(name);
   const value = use === "working" ? "" : getAttribute(element, name);
-  if (!value || (use === "names" && isJudged && !test(HAS_LONG_NAME, value))) return;
+  if (!value) return;
+  // A heading's id is made of its words, however few.
+  const isSifted =
+    use === "names" && isJudged && !(name === "id" && test(HEADING, localName(element)));
+  if (isSifted && !test(NOTABLE_NAME, value)) return;
   if (use === "data") restoreHandler(element, name, value);
   const tag = localName(element);
   const isLabel =
@@ -122,7 +130,7 @@ export function maskRepeatIn(element, name) {
     replaceMatches(value, /url\(["']?(?!["']|data:)([^"')]+)/g, (url) => (address += ` ${url[1]}`));
     text = wordsIn(value) + address;
   } else if (use === "data" && test(SENTENCE_IN_ADDRESS, value)) address = value;
-  const found = text ? (use === "names" ? sourcesOfNames : sourcesOf)(text, element) : null;
+  const found = text ? (isSifted ? sourcesOfNames : sourcesOf)(text, element) : null;
   const isMaskedLink =
     tag === "a" &&
     name === "href" &&

@@ -330,3 +330,18 @@ def test_a_field_gets_the_source_of_a_text_that_the_page_also_shows_rendered(sit
     )
     assert len(set(ids_in(page.inner_html(".comment")))) == 1
     assert page.evaluate("copy()") == PROSE
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        '<div class="row tag-vinegar"><h2>vinegar</h2></div>',
+        '<div class="tc-tagged-vinegar%20jugs"><h2>vinegar jugs</h2></div>',
+        '<h2 id="vinegar">Vinegar</h2>',
+    ],
+)
+def test_a_short_name_that_a_script_makes_of_an_authors_words_gets_an_alias(markup, site, page):
+    page.goto(site.serve(document(f"{NAV}<main></main>")))
+    draw(page, markup)
+    assert "masked-" in page.inner_html("main")
+    assert "vinegar" not in observe(page).lower()
