@@ -43,11 +43,12 @@ def test_a_refusal_is_not_masked_in_a_frame_or_where_a_page_puts_it(page):
     places = "".join(f"<div id={name}></div>" for name in "markup source changed imitated".split())
     with Site("127.0.0.3") as site:
         page.goto(site.serve(f"{places}<iframe src={REFUSED}></iframe><script>{script}</script>"))
-        page.wait_for_selector("#imitated main")
+        page.wait_for_selector("#imitated div")
         framed = page.frame_locator("iframe").locator("body")
         for shown in (page.locator("#markup"), page.locator("#source"), framed):
             assert Cause.NOT_FOUND.advice in shown.inner_text()
             assert not ids_in(shown.inner_text())
+        assert len(page.inner_text("#source")) < 400
         for name in ("#changed", "#imitated"):
             assert "the page that linked" not in page.inner_text(name)
 

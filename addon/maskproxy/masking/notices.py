@@ -22,13 +22,19 @@ def placeholder_markup(region: Region, tag: str = "span") -> str:
     return f'<{tag} data-masked="{region.id}">{region.placeholder}</{tag}>'
 
 
-def refusal_page(cause: Cause, *, was_sent: bool = False) -> bytes:
-    """`was_sent`: the site has had a request that may have changed something."""
+def refusal_page(cause: Cause, *, was_sent: bool = False, for_a_script: bool = False) -> bytes:
+    """`was_sent`: the site has had a request that may have changed something.
+
+    A script gets no whole page, since many show an error's body as text.
+    """
     warning = (
         "<p>The site did get the request, and may have acted on it. "
         "Check whether it did before you send it again.</p>"
     )
-    return _page("Refused by maskproxy", (warning if was_sent else "") + _paragraphs(cause))
+    title, body = "Refused by maskproxy", (warning if was_sent else "") + _paragraphs(cause)
+    if for_a_script:
+        return f"<div {_UNSIGNED}><p>{title}.</p>{body}</div>".encode()
+    return _page(title, body)
 
 
 def refusal_of_the_rest(cause: Cause) -> bytes:

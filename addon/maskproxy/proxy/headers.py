@@ -166,8 +166,9 @@ def notice(status: int, body: bytes) -> http.Response:
     return http.Response.make(status, body, headers)
 
 
-def refusal(cause: Cause, *, was_sent: bool = False) -> http.Response:
-    response = notice(cause.status, notices.refusal_page(cause, was_sent=was_sent))
+def refusal(cause: Cause, *, was_sent: bool = False, for_a_script: bool = False) -> http.Response:
+    page = notices.refusal_page(cause, was_sent=was_sent, for_a_script=for_a_script)
+    response = notice(cause.status, page)
     response.headers[REFUSED] = cause.code
     if cause is Cause.UNKNOWN_CLIENT:
         response.headers["proxy-authenticate"] = 'Basic realm="maskproxy", charset="UTF-8"'

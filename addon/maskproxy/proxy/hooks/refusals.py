@@ -40,7 +40,11 @@ class Refusals:
     ) -> http.Response:
         cause = exchange.refused or Cause.INTERNAL
         self.report(exchange, cause)
-        response = headers.refusal(cause, was_sent=was_sent and request.method not in _SAFE_METHODS)
+        response = headers.refusal(
+            cause,
+            was_sent=was_sent and request.method not in _SAFE_METHODS,
+            for_a_script=exchange.reader is Reader.PAGE,
+        )
         self.sign(response, exchange)
         if _is_from_own_site(asking := request.headers.get("origin", ""), exchange):
             # Or an app whose API is on another host would see only a network error.
