@@ -4,6 +4,7 @@ from playwright.sync_api import Page
 
 from ..application import Application, View, append, expect_rows, expect_stored, press
 from ..host import Host, free_port
+from ..mariadb import serve_mariadb
 from ..planting import SEARCH_WORD, Stranger
 
 _CONFIG = """<?php
@@ -36,22 +37,13 @@ def _editor(number: int) -> View:
 def start(host: Host, strangers: list[Stranger]) -> Application:
     # Otherwise its installer adds tables to the machine's own database server.
     host.run("debconf-set-selections", stdin="phpmyadmin phpmyadmin/dbconfig-install boolean false")
-    host.apt("php-cli", "php-mysql", "phpmyadmin", "mariadb-server-core", "mariadb-client-core")
+    host.apt("php-cli", "php-mysql", "phpmyadmin")
     port = free_port()
     # Debian's copy looks for its settings in /etc.
     host.run("cp", "--recursive", "--dereference", "/usr/share/phpmyadmin", "site")
     host.run("sed", "-i", f"s#/etc/phpmyadmin#{host.folder}#", "site/libraries/vendor_config.php")
     host.write({"config.inc.php": _CONFIG % port})
-    host.drop_root()
-    storage = ("--no-defaults", f"--datadir={host.folder}/database")
-    host.run("mariadb-install-db", *storage, "--skip-test-db")
-    network = (f"--socket={host.folder}/database.sock", "--bind-address=127.0.0.1")
-    host.serve("mariadbd", *storage, *network, f"--port={port}", "--skip-grant-tables", port=port)
-
-    def sql(query: str) -> list[str]:
-        client = ("mariadb", "--no-defaults", "--host=127.0.0.1", f"--port={port}", "-N")
-        return host.run(*client, stdin=query).strip().split("\t")
-
+    sql = serve_mariadb(host, port)
     rows = (
         f"INSERT customers VALUES ({key}, '{each.name()}', '{each.email()}', '{each.website()}');"
         f"INSERT reviews VALUES ({key}, {key}, '{each.title()}', '{each.text()}', {key});"
