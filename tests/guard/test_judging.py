@@ -345,3 +345,11 @@ def test_a_short_name_that_a_script_makes_of_an_authors_words_gets_an_alias(mark
     draw(page, markup)
     assert "masked-" in page.inner_html("main")
     assert "vinegar" not in observe(page).lower()
+
+
+def test_a_question_too_large_to_go_in_one_piece_is_answered(site, page):
+    """It goes as a blob, which a browser sends by other means past 250 KB."""
+    page.goto(site.serve(document(f"{NAV}<main></main>")))
+    draw(page, f"<p>{f'{PROSE} ' * 9000}</p><form><button>Save</button></form>")
+    assert page.inner_text("main button") == "Save"
+    assert ids_in(page.inner_text("main p"))
