@@ -142,6 +142,18 @@ def test_a_cached_page_cannot_be_revived(site, proxy):
     assert response.headers["cache-control"] == "no-store"
 
 
+@pytest.mark.parametrize(
+    ("inside", "destination", "is_kept"),
+    [("<path/>", "image", True), ("<text>A</text>", "image", False), ("<path/>", "empty", False)],
+)
+def test_only_an_svg_image_with_no_text_may_be_cached(site, proxy, inside, destination, is_kept):
+    svg = f'<svg xmlns="http://www.w3.org/2000/svg">{inside}</svg>'
+    url = site.serve(svg, "image/svg+xml", headers={"Cache-Control": "max-age=999"})
+    headers = proxy.get(url, {"Sec-Fetch-Dest": destination}).headers
+    assert headers["cache-control"] == ("max-age=999" if is_kept else "no-store")
+    assert "Upgrade-Insecure-Requests" in headers["vary"]
+
+
 def test_early_hints_are_skipped(site, proxy):
     hints = b"HTTP/1.1 103 Early Hints\r\nLink: </a.css>\r\n\r\n" * 2
     final = b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\nConnection: close\r\n\r\n" + PAGE

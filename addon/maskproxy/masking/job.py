@@ -94,6 +94,8 @@ class Masked:
     codec: str = "utf-8"
     # The masked texts, a line for each, for the origin's next pages.
     texts: str = field(default="", repr=False)
+    # No rule could change it, so the browser may keep it for as long as the site says.
+    may_be_stored: bool = False
     # What the guard was told, if the job has a seam.
     settings: Mapping[str, object] | None = field(default=None, repr=False)
 

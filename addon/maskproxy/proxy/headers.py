@@ -28,6 +28,7 @@ _OF_THE_OLD_BODY = (
     "transfer-encoding trailer accept-ranges expires age"
 ).split()
 _VALIDATORS = ("etag", "last-modified")
+_FRESHNESS = ("cache-control", "expires", "age")
 # Each header that can forbid blocking requests, and what parts its members.
 _FEATURE_POLICIES = {"permissions-policy": ",", "feature-policy": ",;", "document-policy": ","}
 
@@ -131,6 +132,11 @@ def masked_response(original: http.Response, masked: Masked) -> http.Response:
         # A client sends these back in If-Match. They can't revive a copy, since none is stored.
         headers.update(
             (name, original.headers[name]) for name in _VALIDATORS if name in original.headers
+        )
+    if masked.may_be_stored:
+        drop(headers, "cache-control")
+        headers.update(
+            (name, original.headers[name]) for name in _FRESHNESS if name in original.headers
         )
     if masked.added_policy:
         headers.add("content-security-policy", masked.added_policy)

@@ -33,6 +33,7 @@ def shown(request):
         ("Confirm backup codes", '<i class="product_tag-confirm-backup-codes">'),
         ("Ann tipikirex@post.example", """<i onclick="write('tipikirex@post.example')">"""),
         ("ririfavax", """<i onclick="block('ririfavax')">"""),
+        ("marmalade", """<i onclick="open('marmalade')">"""),
         ("gevezirix.pdf", '<i id="l_:gevezirix.pdf">'),
         ("Confirm saved passwords", '<a name="Confirm-saved-passwords"></a>'),
         ("Our printer zqjams", '<a name="Our-printer-zqjams"></a>'),
@@ -123,3 +124,17 @@ def test_two_interface_words_that_a_judged_page_masks_are_masked_in_json_too():
 def test_a_tag_of_two_interface_words_that_a_judged_page_masks_is_masked_in_data_too():
     page = '<!doctype html><p class=tag>confirm-payments</p><i data-tag="confirm-payments">'
     assert "confirm-payments" not in masked_text(page, catalog=CATALOGS["judged"])
+
+
+@pytest.mark.parametrize("markup", ["<p>Zq payments</p>", "Zq<br>payments", "<img alt='Zq'>"])
+def test_markup_in_data_is_masked_on_a_judged_page_before_any_region_has_it(markup):
+    page = f'<!doctype html><i data-content="{markup}"></i>'
+    assert "Zq" not in masked_text(page, catalog=CATALOGS["judged"], reader=Reader.PLAIN)
+    assert "Zq" in masked_text(page, catalog=CATALOGS["declared"], reader=Reader.PLAIN)
+
+
+@pytest.mark.parametrize(("around", "works"), [("<footer>", True), ("<div>", False)])
+def test_an_icon_does_not_lead_to_an_address_that_is_a_masked_text(around, works):
+    address = "https://mattress.example/"
+    page = f"<!doctype html><p data-untrusted>{address}</p>{around}<a href={address}><img></a>"
+    assert ("mattress" in masked_text(page, catalog=CATALOGS["judged"])) is works

@@ -605,3 +605,44 @@ def test_a_menu_keeps_the_way_to_the_record_before_and_an_icon_its_tooltip():
     )
     shown = judged(f"{menu}<div><a href=# title='Reload navigation panel'><i></i></a></div>")
     assert "[masked" not in shown.partition("<body>")[2]
+
+
+def icons(*names):
+    return "".join(f"<i class=material-icons>{name}</i> " for name in names)
+
+
+def test_icons_keep_their_names_beside_each_other_and_beside_a_label():
+    shown = judged(f"<div>{icons('star', 'rss_feed')}</div><button>{icons('zqdraw')}Feeds</button>")
+    assert "[masked" not in shown.partition("<body>")[2]
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [f"<p>{icons('zqsend')}</p>", f"<div>{icons('zqsend', 'zqall', 'zqmy', 'zqmail')}</div>"],
+)
+def test_an_author_cannot_write_in_icons(markup):
+    assert "zq" not in judged(markup)
+
+
+@pytest.mark.parametrize(("role", "shows"), [("menuitem", True), ("button", False)])
+def test_a_row_is_no_record_where_it_is_a_menus_entry(role, shows):
+    rows = "".join(f"<tr role={role}><td><td>{name}" for name in ("Edit feed", "Mark as read"))
+    assert ("Edit feed" in judged(f"<table>{rows}</table>")) is shows
+
+
+@pytest.mark.parametrize(
+    "copy",
+    [
+        "<span title='Disable saved cards'></span>",
+        "<nav><a target=_blank href=https://other.example/>Disable saved cards</a></nav>",
+    ],
+)
+def test_words_that_are_masked_in_one_place_go_from_a_tooltip_and_a_link_away(copy):
+    assert "saved cards" in judged(copy)
+    assert "saved cards" not in judged(f"{copy}<div><a href=#>Disable saved cards</a></div>")
+
+
+def test_a_control_keeps_its_verb_before_a_value():
+    shown = judged("<ul><li>Channel list</ul><button>Toggle channel list</button>")
+    assert "<button>Toggle [masked" in shown
+    assert "hannel" not in shown

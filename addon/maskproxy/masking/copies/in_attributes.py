@@ -50,7 +50,10 @@ CSS_WORDS = (
 
 # Where boundaries are inferred, the guard asks about no other name, but for a heading's id.
 NOTABLE_NAME = rf"\S{{{3 * SHORTEST_TEXT}}}|{OF_A_RECORD}"
+# Markup that a script will show later, as a popover's is. JSON is hidden in another way.
+MARKUP = r"^(?![{\[])[\s\S]*?<(?:\/[a-zA-Z]|br\b|img\b)"
 
+_MARKUP = re.compile(MARKUP)
 _CSS_WORDS = re.compile(CSS_WORDS)
 _QUOTE = re.compile("[\"']")
 _CSS_ADDRESS = re.compile(r"""(url\(\s*+["']?)([^"')]++)""")
@@ -157,7 +160,8 @@ class RepeatedAttributes:
         suspects = self._repeats.screen_code(value for _, value in texts)
         for name, value in texts:
             is_refresh = name == "content" and _REFRESH.fullmatch(value)
-            if is_refresh or (value in suspects and self._holds_copy(value)):
+            is_copy = value in suspects and self._holds_copy(value)
+            if is_refresh or is_copy or self._is_unjudged_markup(name, value):
                 yield name, value
         self._addresses.screen(value for _, value in addresses)
         self.searched.update(texts, addresses, by_use[Use.STYLE])
@@ -165,15 +169,25 @@ class RepeatedAttributes:
         # Each is tested only when its turn comes, since those before it may have settled it.
         yield from (pair for pair in addresses if not self._addresses.is_settled(pair[1]))
 
+    def _is_unjudged_markup(self, name: str, value: str) -> bool:
+        """The page's scripts get the original, and it is judged when they put it in the page."""
+        is_data = self._is_judged and "<" in value and name.startswith("data-")
+        return is_data and bool(_MARKUP.match(value))
+
     def _has_a_notable_name(self, attribute: Attribute) -> bool:
         """As the guard tests it. Most attributes are classes, which it needn't be told of."""
         return not self._is_judged or bool(_NOTABLE_NAME.search(attribute[1]))
 
     def masked(
-        self, name: str, value: str, tag: str, *, is_text_masked: bool = False
+        self, name: str, value: str, tag: str, *, is_text_masked: bool = False, is_own: bool = False
     ) -> str | Literal[True]:
-        """For any but a spoken attribute. True if the field or the link must be masked whole."""
+        """For any but a spoken attribute. True if the field or the link must be masked whole.
+
+        `is_own`: the link is in the site's own menu or footer.
+        """
         is_link = name == "href" and tag in ("a", "area")
+        if is_link and self._is_judged and "//" in value and not is_own:
+            is_text_masked = is_text_masked or self._is_a_masked_text(value)
         if is_link and self._addresses.has_worded_host(value, is_text_masked=is_text_masked):
             return True
         if is_link:
@@ -223,6 +237,8 @@ class RepeatedAttributes:
         return self._value(name) if is_copy else name
 
     def _in_data(self, name: str, value: str) -> str:
+        if self._is_unjudged_markup(name, value):
+            return self._value(value)
         if refresh := _REFRESH.fullmatch(value):
             return refresh[1] + self._addresses.shown(refresh[2])
         if is_address(name, value):
@@ -236,8 +252,11 @@ class RepeatedAttributes:
 
     def _has_an_authors_host(self, address: str) -> bool:
         """An address that the page shows as a masked text is its author's choice, host and all."""
-        is_shown = self._repeats.has(address) or self._repeats.has(address.rstrip("/"))
+        is_shown = self._is_a_masked_text(address)
         return is_shown and self._addresses.has_worded_host(address, is_text_masked=True)
+
+    def _is_a_masked_text(self, address: str) -> bool:
+        return self._repeats.has(address) or self._repeats.has(address.rstrip("/"))
 
     def spoken(self, text: str, place: Place) -> str:
         spans = self._repeats.spans([text], Setting.UNSHOWN)[0]
@@ -299,7 +318,7 @@ class RepeatedAttributes:
         if _SELECTOR.fullmatch(text):
             return literal[0]
         # A handler names its elements and commands by single words, so few of those are copies.
-        is_a_name = self._repeats.has(text) and wording_of(text).grade is Grade.UNKNOWN
+        is_a_name = self._repeats.has(text) and wording_of(text).grade <= Grade.EVERYDAY
         may_be_a_copy = is_a_name or "@" in text or _WORDS.search(text)
         if may_be_a_copy and self._repeats.occur_in_code(text):
             return mark + self._value(unescaped(text)) + mark

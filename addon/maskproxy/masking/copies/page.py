@@ -48,6 +48,7 @@ GUARD_VOCABULARY = {
     "notableName": in_attributes.NOTABLE_NAME,
     "ofARecord": names.OF_A_RECORD,
     "headings": names.HEADINGS,
+    "markup": in_attributes.MARKUP,
     "cssWords": in_attributes.CSS_WORDS,
     "plainAnchor": references.PLAIN_ANCHOR,
     "unworded": hiding.UNWORDED,
@@ -207,9 +208,10 @@ class Copies:
         is_label = name == "value" and element.get("type") in vocabulary.BUTTON_TYPES
         if is_label or use_of(name) is Use.SPOKEN:
             return value if self._is_judged else attributes.spoken(value, Place.of(element))
-        leads_away = tag == "a" and "//" in value and element.key not in self._own_links
+        is_own = element.key in self._own_links
+        leads_away = tag == "a" and "//" in value and not is_own
         is_masked = leads_away and PLACEHOLDER.fullmatch(element.text().strip())
-        return attributes.masked(name, value, tag, is_text_masked=bool(is_masked))
+        return attributes.masked(name, value, tag, is_text_masked=bool(is_masked), is_own=is_own)
 
 
 def texts_of(region: Element) -> list[str]:

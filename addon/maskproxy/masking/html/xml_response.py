@@ -21,6 +21,7 @@ _FILE_METADATA = (
     Mask("svg > title, channel > title, feed > title", "title"),
     Mask("svg > desc, svg > metadata, channel > description, feed > subtitle", "metadata"),
 )
+_SHOW_TEXT = ("text", "foreignobject")
 # Only XHTML gets the guard, so no other XML may run a script.
 _NO_SCRIPTS = "script-src 'none'; object-src 'none'; frame-src 'none'"
 
@@ -89,7 +90,8 @@ def _masked(
     elif not tree.is_xhtml:
         masked = replace(masked, added_policy=_NO_SCRIPTS)
     if not (matches or matches.scripts or is_shown):
-        return masked
+        is_a_picture = job.reader is Reader.ASSET and tree.root.tag == "svg"
+        return replace(masked, may_be_stored=is_a_picture and not tree.root.with_tags(_SHOW_TEXT))
     return replace(
         masked,
         body=tree.serialise().encode(),

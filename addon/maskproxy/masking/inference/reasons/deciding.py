@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from functools import cached_property
 
+from maskproxy.masking.inference.reasons.icons import is_icon
 from maskproxy.masking.inference.reasons.page import Page, Text
 from maskproxy.masking.inference.reasons.places.kinds import Place
 from maskproxy.masking.inference.reasons.setting import Setting
@@ -18,8 +19,6 @@ from maskproxy.masking.inference.wording.lists import lists
 _EXPRESSIONS = re.compile(r"\{\{[^{}]{1,120}\}\}|\$\{[^{}]{1,120}\}|\[\[[^][]{1,120}\]\]")
 _VARIABLE = re.compile(r"\W{2,4}[\w.]{1,24}\W{1,4}")
 _DIRECTIVE = re.compile(r"[xv]-|(?:data-)?ng-|[@:]\w")
-_ICON_NAME = re.compile(r"[a-z]{2,12}(?:_[a-z]{2,12}){0,3}")
-_ICONS_OWN_WORDS = re.compile("chevron|_(?:vert|horiz|ios|alt)(?![a-z])")
 _COUNT = re.compile(r"\W{0,3}(?:\d[\d.,]{0,9}k?|[Nn]o) (\w+)\W{0,2}")
 _NUMBERED = re.compile(r"(\w+) (?:#|No\. ?)?\d{1,12}")
 _ZONE = re.compile(r"[A-Z]\w+(?:/[\w+-]+){1,2}(?: \(?(?:GMT|UTC)[\d:+-]{0,7}\)?)?")
@@ -81,7 +80,7 @@ class Decider:
         is_allowed = allowed.orders <= Grade.PHRASE or not wording.is_an_order
         if is_allowed and wording.size <= allowed.phrase and wording.key in self._setting.site_code:
             return Reason.SITE_CODE
-        if _is_initials(text) or _is_icon(text):
+        if _is_initials(text) or is_icon(text):
             return Reason.INTERFACE
         return Reason.SITE_NAME if box.record is None and self.site_name.is_in(text) else None
 
@@ -170,11 +169,3 @@ def _is_a_time_zone(text: Text) -> bool:
 
 def _is_initials(text: Text) -> bool:
     return text.plain.isascii() and len(text.plain) <= 2 and text.plain.isupper()
-
-
-def _is_icon(text: Text) -> bool:
-    """An icon font draws a name such as `arrow_back` as a picture."""
-    if not (text.nodes and text.holder.traits & Trait.ICON and _ICON_NAME.fullmatch(text.plain)):
-        return False
-    words = _ICONS_OWN_WORDS.sub("", text.plain).replace("_", " ").strip()
-    return wording_of(words).grade > Grade.UNKNOWN

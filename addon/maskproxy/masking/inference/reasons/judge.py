@@ -11,6 +11,7 @@ from maskproxy.masking.inference.reasons.bodies import Bodies
 from maskproxy.masking.inference.reasons.catalogue import product_names
 from maskproxy.masking.inference.reasons.copying import mask_copies
 from maskproxy.masking.inference.reasons.deciding import Decider
+from maskproxy.masking.inference.reasons.icons import without_icons
 from maskproxy.masking.inference.reasons.margins import own_margins
 from maskproxy.masking.inference.reasons.other_texts import decide_others, other_texts
 from maskproxy.masking.inference.reasons.page import Box, Page, Text
@@ -111,7 +112,7 @@ def _decide_split_sentences(page: Page, decider: Decider, around: Surroundings) 
         if box.end - box.start < 2 or not box.inside & (Trait.STYLING | Trait.VALUE):
             continue
         texts = page.texts_in(box) if box.is_one_run else []
-        pieces = [text for text in texts if text.reason not in _WHATEVER_SURROUNDS]
+        pieces = without_icons([text for text in texts if text.reason not in _WHATEVER_SURROUNDS])
         if len(pieces) < 2 or (pieces[0].plain.endswith(":") and not box.within & Trait.LINK):
             continue
         if len(pieces) == 2 and all(text.reason is Reason.FIXED_VALUE for text in pieces):

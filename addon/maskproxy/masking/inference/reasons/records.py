@@ -113,7 +113,7 @@ def _drop_unlikely_traits(box: Box) -> None:
         box.traits &= ~Trait.BUTTON
     if box.traits & Trait.CELL and (box.worded > _ROW or box.inside & (Trait.TABLE | Trait.FIELD)):
         box.traits &= ~Trait.CELL
-    if box.traits & Trait.CELL and box.parent and _spans_its_row(box, box.parent):
+    if box.traits & Trait.CELL and box.parent and _is_layout(box, box.parent):
         box.traits &= ~Trait.CELL
     if box.traits & Trait.CRUMBS and (box.worded > 3 * _NAMED_VALUE or box.inside & Trait.FIELD):
         box.traits &= ~Trait.CRUMBS
@@ -138,8 +138,10 @@ def is_among_actions(page: Page, control: Box) -> bool:
     return False
 
 
-def _spans_its_row(cell: Box, row: Box) -> bool:
-    """As an empty table's message does."""
+def _is_layout(cell: Box, row: Box) -> bool:
+    """Its row is a menu's entry, or it spans its row as an empty table's message does."""
+    if row.get("role").startswith("menuitem"):
+        return True
     return len(row.children) == 1 and cell.get("colspan") not in ("", "1") and not cell.clicked
 
 
