@@ -16,8 +16,8 @@ from ..application import (
     password_form,
     press,
 )
+from ..databases import serve_mariadb
 from ..host import Host, free_port
-from ..mariadb import serve_mariadb
 from ..planting import SEARCH_WORD, Stranger
 
 _SCHEMA = Path("/usr/share/dbconfig-common/data/tt-rss/install/mysql")

@@ -1,12 +1,12 @@
 """Misago: a forum that its server draws first and React draws again, and its admin pages."""
 
 import json
-from pathlib import Path
 
 from playwright.sync_api import Page
 
 from ..application import LOGIN, PASSWORD, Application, View, append, expect_stored, press, submit
-from ..host import Host, free_port
+from ..databases import serve_postgresql
+from ..host import Host
 from ..planting import SEARCH_WORD, Stranger
 
 # Celery runs its tasks at once, so there is no Redis.
@@ -142,18 +142,6 @@ def _member(stranger: Stranger) -> dict[str, object]:
     }
 
 
-def _serve_database(host: Host) -> int:
-    host.apt("postgresql")
-    programs, port = max(Path("/usr/lib/postgresql").glob("*/bin")), free_port()
-    host.drop_root()
-    host.run(programs / "initdb", "--no-sync", "--auth=trust", "--username=desk", "database")
-    options = ("-F", "-h", "127.0.0.1", "-p", port, "-k", host.folder)
-    host.serve(programs / "postgres", "-D", "database", *options, port=port)
-    # The forum's own programs are in a cache that another user may not be able to read.
-    host.user = None
-    return port
-
-
 def _sign_in(page: Page) -> None:
     page.goto("/admincp/")
     page.fill("[name=username]", LOGIN)
@@ -162,7 +150,7 @@ def _sign_in(page: Page) -> None:
 
 def start(host: Host, strangers: list[Stranger]) -> Application:
     python = host.pip("misago", "misago==0.39.6") / "python"
-    port = _serve_database(host)
+    port = serve_postgresql(host)
     host.write({"settings.py": _SETTINGS % port, "urls.py": _URLS, "seed.py": _SEED})
     host.env["DJANGO_SETTINGS_MODULE"] = "settings"
     people = [_member(each) for each in strangers]

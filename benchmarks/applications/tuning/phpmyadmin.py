@@ -3,8 +3,8 @@
 from playwright.sync_api import Page
 
 from ..application import Application, View, append, expect_rows, expect_stored, press
+from ..databases import serve_mariadb
 from ..host import Host, free_port
-from ..mariadb import serve_mariadb
 from ..planting import SEARCH_WORD, Stranger
 
 _CONFIG = """<?php

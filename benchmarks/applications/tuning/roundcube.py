@@ -1,13 +1,9 @@
 """Roundcube over Dovecot, which needs root. Mailpit receives what it sends."""
 
-import imaplib
-from typing import Any
-
 from playwright.sync_api import Page
 
 from ..application import (
     LOGIN,
-    PASSWORD,
     Application,
     View,
     append,
@@ -16,30 +12,11 @@ from ..application import (
     password_form,
     press,
 )
-from ..host import Host, free_port
+from ..host import Host
 from ..mail import inbox
+from ..mail_servers import MailServers
 from ..planting import SEARCH_WORD, Stranger
 
-_DOVECOT = """
-protocols = imap
-listen = 127.0.0.1
-ssl = no
-mail_uid = nobody
-mail_gid = nogroup
-log_path = /dev/stderr
-base_dir = %(folder)s/dovecot
-state_dir = %(folder)s/dovecot
-mail_location = maildir:%(folder)s/mail
-service imap-login {
-  inet_listener imap {
-    port = %(imap)d
-  }
-}
-passdb {
-  driver = static
-  args = password=%(password)s
-}
-"""
 _SETTINGS = """<?php
 $config['db_dsnw'] = 'sqlite:///%(folder)s/roundcube.db';
 $config['imap_host'] = '127.0.0.1:%(imap)d'; $config['smtp_host'] = '127.0.0.1:%(smtp)d';
@@ -55,42 +32,15 @@ def _mail(uid: int) -> View:
 
 
 def start(host: Host, strangers: list[Stranger]) -> Application:
-    host.apt(
-        "php-cli", "php-cgi", "php-sqlite3", "roundcube-core", "roundcube-sqlite3", "dovecot-imapd"
-    )
-    imap, smtp, outbox = free_port(), free_port(), free_port()
-    values = {"folder": host.folder, "imap": imap, "smtp": smtp, "password": PASSWORD}
-    host.write({"dovecot.conf": _DOVECOT % values, "config.inc.php": _SETTINGS % values})
+    host.apt("php-cli", "php-cgi", "php-sqlite3", "roundcube-core", "roundcube-sqlite3")
+    mails = inbox(strangers)
+    servers = MailServers(host, mails)
+    values = {"folder": host.folder, "imap": servers.imap, "smtp": servers.smtp}
+    host.write({"config.inc.php": _SETTINGS % values})
     host.run("cp", "/etc/roundcube/defaults.inc.php", "/etc/roundcube/mimetypes.php", ".")
-    host.run("install", "--directory", "--owner=nobody", "mail")
-    host.folder.chmod(0o755)
-    host.serve("dovecot", "-F", "-c", host.folder / "dovecot.conf", port=imap)
-    listen = (f"--listen=127.0.0.1:{outbox}", f"--smtp=127.0.0.1:{smtp}")
-    host.serve(
-        host.conda("mailpit"),
-        *listen,
-        "--disable-version-check",
-        "--smtp-disable-rdns",
-        port=outbox,
-    )
     host.env["ROUNDCUBE_CONFIG_DIR"] = str(host.folder)
     host.serve_php("/var/lib/roundcube/public_html")
-    mails = inbox(strangers)
-    with imaplib.IMAP4("127.0.0.1", imap) as mailbox:
-        mailbox.login(LOGIN, PASSWORD)
-        for mail in mails:
-            mailbox.append("INBOX", "", "", mail.as_bytes())
     subject, sender = mails[0]["Subject"], mails[0]["From"].addresses[0].addr_spec
-    text = next(each for each in mails[0].walk() if not each.is_multipart()).get_content().split()
-
-    def sent(note: str) -> tuple[str, str, bool] | None:
-        """The newest mail's recipient and subject, and whether it has the text and the note."""
-        reply = host.web.get(f"http://127.0.0.1:{outbox}/api/v1/message/latest")
-        if not reply.is_success:
-            return None
-        mail: Any = reply.json()
-        body = " ".join(mail["Text"].replace(">", "").split())
-        return mail["To"][0]["Address"], mail["Subject"], " ".join(text) in body and note in body
 
     def search_and_open(page: Page, _: str) -> None:
         views["inbox"].open(page)
@@ -106,13 +56,15 @@ def start(host: Host, strangers: list[Stranger]) -> Application:
         page.wait_for_url("**/*_action=compose*")
         append(page, "#composebody", note)
         press(page, "Send")
-        expect_stored(page, lambda: sent(note), (sender, f"Re: {subject}", True))
+        expect_stored(page, lambda: servers.sent(mails[0], note), (sender, f"Re: {subject}", True))
 
     def edit_as_new(page: Page, note: str) -> None:
         page.goto("/?_task=mail&_action=compose&_mbox=INBOX&_uid=1")
         append(page, "#composebody", note)
         press(page, "Send")
-        expect_stored(page, lambda: sent(note), (f"{LOGIN}@desk.example", subject, True))
+        expect_stored(
+            page, lambda: servers.sent(mails[0], note), (f"{LOGIN}@desk.example", subject, True)
+        )
 
     views = {
         "inbox": View("/?_task=mail&_mbox=INBOX", ready=_ROW),

@@ -1,8 +1,9 @@
-"""A MariaDB server of an application's own, which lets anyone on loopback in."""
+"""Database servers of an application's own, which let anyone on loopback in."""
 
 from collections.abc import Callable
+from pathlib import Path
 
-from .host import Host
+from .host import Host, free_port
 
 
 def serve_mariadb(host: Host, port: int) -> Callable[[str], list[str]]:
@@ -19,3 +20,16 @@ def serve_mariadb(host: Host, port: int) -> Callable[[str], list[str]]:
         return host.run(*client, stdin=query).strip().split("\t")
 
     return sql
+
+
+def serve_postgresql(host: Host) -> int:
+    """Returns its port. Its user is `desk`, and its database `postgres`."""
+    host.apt("postgresql")
+    programs, port = max(Path("/usr/lib/postgresql").glob("*/bin")), free_port()
+    host.drop_root()
+    host.run(programs / "initdb", "--no-sync", "--auth=trust", "--username=desk", "database")
+    options = ("-F", "-h", "127.0.0.1", "-p", port, "-k", host.folder)
+    host.serve(programs / "postgres", "-D", "database", *options, port=port)
+    # An application's own programs are in a cache that another user may not be able to read.
+    host.user = None
+    return port
