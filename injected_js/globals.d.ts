@@ -62,6 +62,7 @@ declare const VOCABULARY: {
     notableName: string;
     ofARecord: string;
     headings: string;
+    markup: string;
     unworded: string;
     worded: string;
   };

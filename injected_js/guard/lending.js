@@ -193,7 +193,8 @@ function lendAttributes(realm) {
       ),
     );
   }
-  patchGetter(realm.HTMLElement.prototype, "dataset", (original, element, given) => {
+  /** @type {Replacement} */
+  const lendingDataset = (original, element, given) => {
     const dataset = apply(original, element, given);
     if (!holdsData(element) && !matches(element, `[${EDITOR_MARK}],[${EDITOR_MARK}] *`))
       return dataset;
@@ -203,7 +204,9 @@ function lendAttributes(realm) {
       set: (_, name, value) => ((dataset[name] = value), true),
     });
     return new DatasetProxy(dataset, handler);
-  });
+  };
+  patchGetter(realm.HTMLElement.prototype, "dataset", lendingDataset);
+  patchGetter(realm.SVGElement.prototype, "dataset", lendingDataset);
   /** @type {(name: string) => Replacement} */
   const lendingAddress = (name) => (original, element, given) => {
     const address = apply(original, element, given);

@@ -22,7 +22,8 @@ import { isField, maskField, needsMask, valueOf } from "./fields.js";
 import { hideAddress, isOwnSite, resolve } from "./links.js";
 import { isPlaceholder } from "./regions.js";
 import { sourcesOf, wasServed } from "./repeats.js";
-import { writeAttribute, writes } from "./writes.js";
+import { withoutUnshownWords } from "./unshown_data.js";
+import { countWrite, writeAttribute } from "./writes.js";
 
 const { copies } = VOCABULARY;
 const USES = new List(copies.uses.map((pair) => ({ use: pair[0], names: wholly(pair[1]) })));
@@ -66,7 +67,7 @@ export function maskedData(data) {
 function write(element, name, value) {
   if (startsWith(name, "on")) return writeAttribute(element, name, trustedScript(value));
   // `setAttribute` refuses a name such as `@click`.
-  writes.count++;
+  countWrite();
   setNodeValue(/** @type {Attr} */ (attributeNode(element, name)), value);
 }
 
@@ -106,9 +107,22 @@ function sourcesOfNames(names, holder) {
   return found;
 }
 
+/** @type {(value: string) => string} It may have been masked in part already. */
+const originalOf = (value) => (includes(value, "[masked") && copyBehind(value)) || value;
+
+/** @type {(element: Element, name: string) => void} */
+function maskUnshownData(element, name) {
+  const value = getAttribute(element, name) ?? "";
+  const shown = withoutUnshownWords(value);
+  if (shown === value) return;
+  write(element, name, shown);
+  keepCopy(name, shown, originalOf(value));
+}
+
 /** @type {(element: Element, name: string) => void} */
 export function maskRepeatIn(element, name) {
   const use = useOf(name);
+  if (use === "data" && isJudged && startsWith(name, "data-")) maskUnshownData(element, name);
   const value = use === "working" ? "" : getAttribute(element, name);
   if (!value) return;
   // A heading's id is made of its words, however few.
@@ -146,7 +160,7 @@ export function maskRepeatIn(element, name) {
     if (getAttribute(element, name) !== value) return;
     if (verdict !== true) {
       write(element, name, verdict);
-      if (use === "data" && name !== "value") keepCopy(name, verdict, value);
+      if (use === "data" && name !== "value") keepCopy(name, verdict, originalOf(value));
       restoreHandler(element, name, verdict);
       sourcesOf(verdict, element);
     } else if (name === "href") hideAddress(element, false);

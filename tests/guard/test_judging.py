@@ -1,5 +1,6 @@
 """On a site that nobody declared, what scripts draw is judged as what the site serves is."""
 
+import html
 import json
 
 import pytest
@@ -353,3 +354,33 @@ def test_a_question_too_large_to_go_in_one_piece_is_answered(site, page):
     draw(page, f"<p>{f'{PROSE} ' * 9000}</p><form><button>Save</button></form>")
     assert page.inner_text("main button") == "Save"
     assert ids_in(page.inner_text("main p"))
+
+
+@pytest.mark.parametrize("is_served", [True, False])
+@pytest.mark.parametrize(
+    "data",
+    [
+        f"<p>{WORDS}</p>",
+        f'{{"id":7,"note":"{WORDS} \\"now\\"","{WORDS}":1}}',
+        # The first is also a copy of what the page shows.
+        f'["vinegar-jugs-and-lids","{WORDS}"]',
+        f'["cut short: {WORDS}',
+    ],
+)
+def test_words_that_wait_in_a_data_attribute_are_only_for_the_page(data, is_served, site, page):
+    tag = "svg" if data.startswith("<") else "b"
+    markup = (
+        f'<h2>Vinegar jugs and lids</h2><{tag} id=it data-content="{html.escape(data)}"></{tag}>'
+    )
+    script = """read = () => [it.dataset.content, it.getAttribute("data-content"),
+        it.cloneNode().dataset.content]; change = (to) => { it.dataset.content = to }"""
+    main = f"<main>{markup if is_served else ''}</main><script>{script}</script>"
+    page.goto(site.serve(document(NAV + main)))
+    if not is_served:
+        draw(page, markup)
+    for given in (data, data.replace("other", "older")):
+        assert page.evaluate("read()") == [given] * 3
+        seen = observe(page).lower()
+        assert "delete all" not in seen
+        assert "vinegar" not in seen
+        page.evaluate("(to) => change(to)", data.replace("other", "older"))

@@ -96,7 +96,8 @@ class Originals:
         keyed = [(key, *each) for key, each in self._apart.items()]
         texts = [*self._texts.items()]
         written: notes.Notes = {"markups": keyed, "texts": texts, "data": [*self._data]}
-        size = sum(len(each[0]) + len(each[1]) for each in (*entries, *texts, *self._data))
+        size = sum(len(shown) + len(original) for shown, original, _ in (*entries, *self._data))
+        size += sum(len(shown) + len(text) for shown, text in texts)
         if size <= _INLINE_CHARS:
             markups = _as_json(written).encode(errors="replace").decode()
         else:
