@@ -18,7 +18,12 @@ _QUIET_SECONDS = 1.0
 # A request that stays open for longer than this is a stream.
 _STREAM_SECONDS = 6
 _SETTLE_SECONDS = 30
-_UNTIL_IDLE = "new Promise((done) => requestIdleCallback(() => done(), {timeout: 1000}))"
+# A task of the lowest priority waits for all others. `requestIdleCallback` may not come at all.
+_UNTIL_IDLE = """new Promise((done) => {
+  const whenIdle = (action) => scheduler.postTask(action, {priority: "background"});
+  whenIdle(() => requestAnimationFrame(() => whenIdle(() => done())));
+  setTimeout(done, 1000);
+})"""
 _ADDRESS_ATTRIBUTES = {"href", "src", "srcset", "action", "formaction", "poster", "cite"}
 _ADDRESS = re.compile(r"(?:https?://|mailto:|\.{0,2}/|[?#])\S*")
 
