@@ -7,7 +7,6 @@ import {
   setter,
   startsWith,
   test,
-  trim,
   uncurry,
   wholly,
 } from "../builtins.js";
@@ -20,7 +19,6 @@ import { ask, askNow, isJudged } from "./asking.js";
 import { copyBehind, keepCopy } from "./attribute_data.js";
 import { isField, maskField, needsMask, valueOf } from "./fields.js";
 import { hideAddress, isOwnSite, resolve } from "./links.js";
-import { isPlaceholder } from "./regions.js";
 import { sourcesOf, wasServed } from "./repeats.js";
 import { withoutUnshownWords } from "./unshown_data.js";
 import { countWrite, writeAttribute } from "./writes.js";
@@ -33,6 +31,8 @@ const SENTENCE_IN_ADDRESS = /^(?=\/|https?:|\d+;)(?=\S*$).*?(?:[a-z]{1,20}[-_+%]
 const NOTABLE_NAME = new RegExp(copies.notableName);
 const OF_A_RECORD = new RegExp(copies.ofARecord);
 const HEADING = wholly(copies.headings);
+// By its shape, since the guard doesn't know those in markup that the page has fetched.
+const ONE_PLACEHOLDER = /^\s*\[masked [\w-]+ \w{12}\]\s*$/;
 const NAME = /\S+/g;
 const ONE_OR_TWO_WORDS = /^[A-Za-z][a-z]*(?: [A-Za-z][a-z]*)?$/;
 const CSS_WORDS = new RegExp(copies.cssWords, "g");
@@ -151,7 +151,7 @@ export function maskRepeatIn(element, name) {
     includes(value, "//") &&
     !isOwnSite(resolve(value, element).host) &&
     !isThePagesOwn(element) &&
-    isPlaceholder(trim(textContent(element) ?? ""));
+    test(ONE_PLACEHOLDER, textContent(element) ?? "");
   const isSuspect = found || (address && hasNewWords(address));
   if (!isMaskedLink && (!isSuspect || wasServed(name, value, found))) return;
 

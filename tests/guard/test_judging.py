@@ -384,3 +384,15 @@ def test_words_that_wait_in_a_data_attribute_are_only_for_the_page(data, is_serv
         assert "delete all" not in seen
         assert "vinegar" not in seen
         page.evaluate("(to) => change(to)", data.replace("other", "older"))
+
+
+def test_a_link_in_a_fetched_mail_is_hidden_though_its_author_put_it_in_a_menu(site, page):
+    mail = site.serve(f'<nav><a href="https://delete-payments.example/">{PROSE}</a></nav>')
+    page.goto(
+        site.serve(document(f"{NAV}<main><iframe sandbox=allow-same-origin></iframe></main>"))
+    )
+    show = """async (mail) => {
+        document.querySelector("iframe").srcdoc = await (await fetch(mail)).text() }"""
+    page.evaluate(show, mail)
+    page.frame_locator("iframe").locator("a").wait_for()
+    assert "delete-payments" not in observe(page)
