@@ -646,3 +646,40 @@ def test_a_control_keeps_its_verb_before_a_value():
     shown = judged("<ul><li>Channel list</ul><button>Toggle channel list</button>")
     assert "<button>Toggle [masked" in shown
     assert "hannel" not in shown
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "<md-icon ng-if='open'>{{ zqcard.$short(zqname) | loc }}</md-icon>",
+        "<p v-if='open'>{{ zqcard ? 'zqfull' : 'zqhalf' }}</p>",
+        "<table>{{#each zqrows}}<tr><td>{{zqname}} zqowns it</td></tr>{{/each}}</table>",
+        "<p><%= zqname %> zqowns it</p>",
+    ],
+)
+def test_a_template_that_a_page_fetches_is_left_for_the_guard(template):
+    job = {"catalog": Catalog([], {}, Unlabelled.INFER), "url": "https://site.example/"}
+    assert mask(template, reader=Reader.PAGE, **job).body.decode() == template
+    for reader in (Reader.NAVIGATION, Reader.PLAIN):
+        assert "[masked" in mask(f"{template}<p>{PROSE}", reader=reader, **job).body.decode()
+    marked = f"{template}<p data-untrusted>{PROSE}"
+    assert PROSE not in mask(marked, reader=Reader.PAGE, **job).body.decode()
+
+
+def test_a_body_that_listens_for_clicks_is_no_button():
+    assert "payments" in judged("<div role=button><div>Send payments</div></div>")
+    assert "payments" not in judged(
+        "<div class=mail-part role=button><div>Send payments</div></div>"
+    )
+
+
+def test_a_rows_button_does_not_say_the_rows_name():
+    row = "<li><button aria-label='{}'></button><div>Remove payments</div><div>Zq</div></li>"
+    assert "payments" not in judged(f"<ul>{row.format('Remove payments')}</ul>")
+    assert "Remove contact" in judged(f"<ul>{row.format('Remove contact')}</ul>")
+
+
+def test_a_slug_that_is_masked_goes_from_its_button():
+    button = "<button aria-label='Remove send-payments'></button>"
+    assert "payments" in judged(button)
+    assert 'aria-label="Remove [masked' in judged(f"<span>send-payments</span>{button}")

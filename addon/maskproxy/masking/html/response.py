@@ -17,6 +17,7 @@ from maskproxy.masking.html.narrowing import narrowed
 from maskproxy.masking.html.tree import HtmlElement, HtmlTree
 from maskproxy.masking.inference import served
 from maskproxy.masking.inference.judging import judge_served, require_site_code
+from maskproxy.masking.inference.templates import is_a_template
 from maskproxy.masking.injection import inline_scripts
 from maskproxy.masking.injection.deposits import guard_key
 from maskproxy.masking.injection.guard import inject_guard
@@ -43,7 +44,11 @@ def mask_html(job: Job, body: bytes, infer: Infer) -> Masked:
             return whole.as_page(job, text, Kind.MARKUP)
         return whole.as_fragment(job, text)
 
-    changed = page.mask(tree, found)
+    is_fetched = job.reader is Reader.PAGE and not (job.sent_values or job.seam)
+    is_left_to_guard = (
+        is_fetched and boundaries.source.is_judged and not any(found) and is_a_template(tree)
+    )
+    changed = not is_left_to_guard and page.mask(tree, found)
     policies = settings = None
     if tree.is_document and job.reader in (Reader.NAVIGATION, Reader.PLAIN):
         hidden = (

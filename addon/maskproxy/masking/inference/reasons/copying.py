@@ -14,35 +14,58 @@ _OWN_TARGETS = (Target.UNKNOWN, Target.ROUTE, Target.ACTION)
 
 def mask_copies(texts: list[Text]) -> None:
     """An author can type a control's words, so a known phrase on a control is never a copy."""
-    values = {
-        wording.key
-        for text in texts
-        if text.reason in USERS_REASONS and text.holder.tag != "meta"
-        if (wording := wording_of(text.rewrite.hidden) if text.rewrite else text.wording)
-        if wording.grade > Grade.UNKNOWN and not text.holder.within & Trait.CRUMBS
-    }
-    # These may be values too. But most are the site's own, so they take no control's name away.
-    doubtful = {
-        text.wording.key
-        for text in texts
-        if text.reason is Reason.UNKNOWN_WORDING and not text.attribute and not text.rewrite
-        if text.wording.size > 2
-    }
-    for text in texts if values or doubtful else ():
+    masked = _Masked(texts)
+    for text in texts if masked else ():
         wording = text.wording
         if text.reason not in (Reason.INTERFACE, Reason.SITE_CODE) or not wording.size:
             continue
-        is_value = wording.key in values or (wording.key in doubtful and not _names_a_control(text))
         if wording.size == 1:
-            is_copy = wording.rare > 0 and is_value
+            is_copy = wording.rare > 0 and masked.has(text)
         elif wording.grade < Grade.PHRASE and text.reason is Reason.INTERFACE:
-            held = [wording.key] if is_value else _values_among(wording.key.split(), values)
-            is_copy = bool(held) and (wording.size > 2 or not _names_a_control(text))
-            text.rewrite = _round(held, text) if is_copy else None
+            held = masked.held_by(text)
+            is_copy, text.rewrite = bool(held), _round(held, text)
         else:
-            is_copy = is_value and not _names_a_control(text)
+            is_copy = masked.has(text) and not _names_a_control(text)
         if is_copy:
             text.reason = Reason.COPY
+
+
+class _Masked:
+    """The keys of what a page masks."""
+
+    def __init__(self, texts: list[Text]) -> None:
+        masked = [text for text in texts if not text.reason.shows and text.holder.tag != "meta"]
+        self._in_records = {
+            (text.holder.record, wording.key)
+            for text in masked
+            if (wording := wording_of(text.rewrite.hidden) if text.rewrite else text.wording)
+            if (text.reason in USERS_REASONS and wording.grade > Grade.UNKNOWN) or _is_a_slug(text)
+            if not text.holder.within & Trait.CRUMBS
+        }
+        self._values = {key for _, key in self._in_records}
+        # These may be values too. But most are the site's own, so they take no control's name.
+        self._doubtful = {
+            text.wording.key
+            for text in masked
+            if text.reason is Reason.UNKNOWN_WORDING and not (text.attribute or text.rewrite)
+            if text.wording.size > 2
+        }
+
+    def __bool__(self) -> bool:
+        return bool(self._values or self._doubtful)
+
+    def has(self, text: Text) -> bool:
+        key = text.wording.key
+        return key in self._values or (key in self._doubtful and not _names_a_control(text))
+
+    def held_by(self, text: Text) -> list[str]:
+        """The values in a text. A control keeps two words, unless they name its own record."""
+        key, record = text.wording.key, text.holder.record
+        held = [key] if self.has(text) else _values_among(key.split(), self._values)
+        if not held or text.wording.size > 2:
+            return held
+        names_its_record = text.attribute and record and (record, key) in self._in_records
+        return held if names_its_record or not _names_a_control(text) else []
 
 
 def _names_a_control(text: Text) -> bool:
@@ -60,6 +83,10 @@ def _names_a_control(text: Text) -> bool:
     return target in _OWN_TARGETS or text.wording.is_among("actions")
 
 
+def _is_a_slug(text: Text) -> bool:
+    return text.wording.size > 1 and " " not in text.plain and not text.rewrite
+
+
 def _opens_another_site(link: Box) -> bool:
     return link.get("target") == "_blank" and "//" in link.get("href")
 
@@ -74,7 +101,7 @@ def _values_among(words: list[str], values: set[str]) -> list[str]:
 def _round(values: list[str], text: Text) -> Rewrite | None:
     """Keeps a control's first words, such as "Toggle", where one value follows them."""
     if (
-        len(values) > 1
+        len(values) != 1
         or not text.wording.key.endswith(f" {values[0]}")
         or not _names_a_control(text)
     ):

@@ -171,6 +171,8 @@ def traits_of(tag: str, role: str, names: str) -> tuple[int, str]:
     for name in names[:_NAME_CHARS].split():
         named, suggested = _traits_of_name(name)
         traits, label = traits | named, label or suggested
+    if traits & Trait.BODY and not _BY_TAG.get(tag, 0) & Trait.CLICKED:
+        traits &= ~Trait.CLICKED  # a framework gives a role to whatever listens for clicks
     return traits, label
 
 
