@@ -1,4 +1,4 @@
-"""The proxy passes a fetched template as it is, so an imitation must still be masked in the page."""
+"""The proxy passes a fetched template as it is, so the guard must mask an imitation."""
 
 from support.browser import observe
 from support.site import Site

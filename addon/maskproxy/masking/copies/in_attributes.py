@@ -20,6 +20,7 @@ from maskproxy.masking.copies.index import Repeats, replaced
 from maskproxy.masking.copies.names import HEADINGS, OF_A_RECORD, Names
 from maskproxy.masking.copies.places import Place
 from maskproxy.masking.copies.searched import SHORTEST_TEXT, Setting
+from maskproxy.masking.copies.unshown import may_have_unshown_words, without_unshown_words
 from maskproxy.masking.copies.words import is_interface_phrase
 from maskproxy.masking.data.json_values import is_json
 from maskproxy.masking.html.element import Attribute
@@ -50,10 +51,7 @@ CSS_WORDS = (
 
 # Where boundaries are inferred, the guard asks about no other name, but for a heading's id.
 NOTABLE_NAME = rf"\S{{{3 * SHORTEST_TEXT}}}|{OF_A_RECORD}"
-# Markup that a script will show later, as a popover's is. JSON is hidden in another way.
-MARKUP = r"^(?![{\[])[\s\S]*?<(?:\/[a-zA-Z]|br\b|img\b)"
 
-_MARKUP = re.compile(MARKUP)
 _CSS_WORDS = re.compile(CSS_WORDS)
 _QUOTE = re.compile("[\"']")
 _CSS_ADDRESS = re.compile(r"""(url\(\s*+["']?)([^"')]++)""")
@@ -130,8 +128,10 @@ class RepeatedAttributes:
         names: Names,
         *,
         is_judged: bool,
+        hides_json: bool = False,
     ) -> None:
-        self._is_judged = is_judged
+        """`hides_json`: injection/attribute_data.py will hide the JSON in `data-` attributes."""
+        self._is_judged, self._hides_json = is_judged, hides_json
         self._repeats = repeats
         self._addresses = addresses
         self._names = names
@@ -161,7 +161,7 @@ class RepeatedAttributes:
         for name, value in texts:
             is_refresh = name == "content" and _REFRESH.fullmatch(value)
             is_copy = value in suspects and self._holds_copy(value)
-            if is_refresh or is_copy or self._is_unjudged_markup(name, value):
+            if is_refresh or is_copy or self._may_be_unshown(name, value):
                 yield name, value
         self._addresses.screen(value for _, value in addresses)
         self.searched.update(texts, addresses, by_use[Use.STYLE])
@@ -169,10 +169,11 @@ class RepeatedAttributes:
         # Each is tested only when its turn comes, since those before it may have settled it.
         yield from (pair for pair in addresses if not self._addresses.is_settled(pair[1]))
 
-    def _is_unjudged_markup(self, name: str, value: str) -> bool:
-        """The page's scripts get the original, and it is judged when they put it in the page."""
-        is_data = self._is_judged and "<" in value and name.startswith("data-")
-        return is_data and bool(_MARKUP.match(value))
+    def _may_be_unshown(self, name: str, value: str) -> bool:
+        if not (self._is_judged and may_have_unshown_words(value)):
+            return False
+        is_hidden = self._hides_json and name.startswith("data-") and value.startswith(("{", "["))
+        return not is_hidden and use_of(name) in (Use.DATA, Use.CODE)
 
     def _has_a_notable_name(self, attribute: Attribute) -> bool:
         """As the guard tests it. Most attributes are classes, which it needn't be told of."""
@@ -195,6 +196,8 @@ class RepeatedAttributes:
         if name == "value" and tag in _WITH_VALUES and not is_address(name, value):
             is_copy = self._is_copied_value(value) or self._is_copied_name(value, Grade.EVERYDAY)
             return is_copy or value
+        if tag != "meta" and self._may_be_unshown(name, value) and not is_address(name, value):
+            value = without_unshown_words(name, value, self._value)
         return self._by_use(name, value, tag)
 
     def _by_use(self, name: str, value: str, tag: str) -> str:
@@ -237,8 +240,6 @@ class RepeatedAttributes:
         return self._value(name) if is_copy else name
 
     def _in_data(self, name: str, value: str) -> str:
-        if self._is_unjudged_markup(name, value):
-            return self._value(value)
         if refresh := _REFRESH.fullmatch(value):
             return refresh[1] + self._addresses.shown(refresh[2])
         if is_address(name, value):

@@ -12,7 +12,7 @@ from maskproxy.masking.addresses import hiding, references
 from maskproxy.masking.addresses.aliases import Aliases
 from maskproxy.masking.addresses.hiding import Addresses, Allowance, View
 from maskproxy.masking.addresses.inline_routers import read_real_location
-from maskproxy.masking.copies import in_attributes, names, notes, places, searched, words
+from maskproxy.masking.copies import in_attributes, names, notes, places, searched, unshown, words
 from maskproxy.masking.copies.in_attributes import RepeatedAttributes, Use, use_of
 from maskproxy.masking.copies.in_text import RepeatedText, is_dropped
 from maskproxy.masking.copies.index import LABEL, Repeats
@@ -48,7 +48,11 @@ GUARD_VOCABULARY = {
     "notableName": in_attributes.NOTABLE_NAME,
     "ofARecord": names.OF_A_RECORD,
     "headings": names.HEADINGS,
-    "markup": in_attributes.MARKUP,
+    "markup": unshown.MARKUP,
+    "sentenceWords": unshown.SENTENCE_WORDS,
+    "plainWord": unshown.PLAIN_WORD,
+    "runByAFramework": unshown.RUN_BY_A_FRAMEWORK,
+    "readByTheBrowser": unshown.READ_BY_THE_BROWSER,
     "cssWords": in_attributes.CSS_WORDS,
     "plainAnchor": references.PLAIN_ANCHOR,
     "unworded": hiding.UNWORDED,
@@ -122,7 +126,9 @@ class Copies:
         for scope in scopes:
             raw = _RawTexts(scope)
             changed |= bool(self.repeats) and self._mask_texts(scope, raw, blanker)
-            changed |= self._mask_attributes(scope, raw, selectors, blanker)
+            changed |= self._mask_attributes(
+                scope, raw, selectors, blanker, is_top=scope is scopes[0] and not is_nested
+            )
             if self._job.reader in (Reader.NAVIGATION, Reader.PAGE):
                 changed |= read_real_location(scope, raw.scripts, self._job.policies)
         return changed
@@ -160,7 +166,7 @@ class Copies:
         return in_text or bool(comments or fields)
 
     def _mask_attributes(
-        self, scope: Element, raw: _RawTexts, selectors: str, blanker: Blanker
+        self, scope: Element, raw: _RawTexts, selectors: str, blanker: Blanker, *, is_top: bool
     ) -> bool:
         job, repeats = self._job, self.repeats
         allowance = allowance_for(self._source, has_regions=bool(self._regions or repeats))
@@ -172,7 +178,12 @@ class Copies:
         fewest = fewest_words_in_name(self._source)
         in_names = Names(repeats, self._aliases, selectors, fewest_words=fewest)
         attributes = RepeatedAttributes(
-            repeats, self._regions, addresses, in_names, is_judged=self._is_judged
+            repeats,
+            self._regions,
+            addresses,
+            in_names,
+            is_judged=self._is_judged,
+            hides_json=is_top and job.reader is Reader.NAVIGATION,
         )
 
         masked: set[Attribute] = set()

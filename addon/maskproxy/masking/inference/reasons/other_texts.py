@@ -58,6 +58,11 @@ def other_texts(page: Page) -> list[Text]:
     return [text for text in found if text.plain]
 
 
+def is_judged_data(name: str, value: str) -> bool:
+    is_data = _DATA.fullmatch(name) and _SENTENCE.match(value)
+    return bool(is_data or _SPOKEN.fullmatch(name))
+
+
 def is_filled_in(text: Text) -> bool:
     box = text.holder
     is_value = text.attribute == "value" and box.get("type").lower() not in _BUTTON_TYPES
