@@ -9,7 +9,7 @@ const { deleteProperty } = Reflect;
  * Gives the property a value for the time of `action`, which is left out if the page has locked it.
  * @type {(owner: object, key: string, value: unknown, action: () => void) => void}
  */
-function withProperty(owner, key, value, action) {
+export function withProperty(owner, key, value, action) {
   const before = getOwnPropertyDescriptor(owner, key);
   if (!defineProperty(owner, key, bare({ value, writable: true, configurable: true }))) return;
   try {

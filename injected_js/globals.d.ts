@@ -63,6 +63,9 @@ declare const VOCABULARY: {
     ofARecord: string;
     headings: string;
     markup: string;
+    sentenceWords: number;
+    plainWord: string;
+    readByTheBrowser: string;
     unworded: string;
     worded: string;
   };

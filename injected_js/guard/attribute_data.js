@@ -70,3 +70,11 @@ export function dataFor(value, name) {
   if (data === undefined) return value;
   return isPageCalling() ? (copyBehind(data) ?? data) : maskedData(data);
 }
+
+/** @type {(value: string | null, name: string) => string | null} For code that is the page's. */
+export function originalData(value, name) {
+  if (value === null) return null;
+  const data = dataByStandIn.get(value);
+  if (data === undefined && !(includes(value, "[masked") && holdsCopies(name))) return value;
+  return copyBehind(data ?? value) ?? data ?? value;
+}

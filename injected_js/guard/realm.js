@@ -8,6 +8,7 @@ import { afterwards, patchMethod } from "../patch.js";
 import { installShim, noticeChanges } from "../shim/install.js";
 import { protectBlobs, stopBlobLink } from "./blobs.js";
 import { protectCarets } from "./carets.js";
+import { protectComponents } from "./components.js";
 import { noticeEditors } from "./editors.js";
 import { depositServedValues, protectFields } from "./field_getters.js";
 import { fillSrcdoc, needsGuard, protectFrames, windowIn } from "./frames.js";
@@ -91,6 +92,7 @@ function addListeners(realm) {
 /** @param {Realm} realm */
 function patchRealm(realm) {
   protectGetters(realm);
+  protectComponents(realm);
   protectScripts(realm);
   protectCarets(realm);
   protectTargetRanges(realm);

@@ -20,7 +20,7 @@ import { copyBehind, keepCopy } from "./attribute_data.js";
 import { isField, maskField, needsMask, valueOf } from "./fields.js";
 import { hideAddress, isOwnSite, resolve } from "./links.js";
 import { sourcesOf, wasServed } from "./repeats.js";
-import { withoutUnshownWords } from "./unshown_data.js";
+import { mayHoldUnshownWords, withoutUnshownWords } from "./unshown_data.js";
 import { countWrite, writeAttribute } from "./writes.js";
 
 const { copies } = VOCABULARY;
@@ -115,8 +115,8 @@ function maskUnshownData(element, name) {
   const value = getAttribute(element, name) ?? "";
   const shown = withoutUnshownWords(value);
   if (shown === value) return;
-  write(element, name, shown);
   keepCopy(name, shown, originalOf(value));
+  write(element, name, shown);
 }
 
 /** @type {(element: Element, name: string) => void} */
@@ -152,15 +152,17 @@ export function maskRepeatIn(element, name) {
     !isOwnSite(resolve(value, element).host) &&
     !isThePagesOwn(element) &&
     test(ONE_PLACEHOLDER, textContent(element) ?? "");
-  const isSuspect = found || (address && hasNewWords(address));
+  const isUnshown =
+    isJudged && use === "data" && tag !== "meta" && mayHoldUnshownWords(name, value);
+  const isSuspect = found || isUnshown || (address && hasNewWords(address));
   if (!isMaskedLink && (!isSuspect || wasServed(name, value, found))) return;
 
   /** @param {string | true} verdict */
   const change = (verdict) => {
     if (getAttribute(element, name) !== value) return;
     if (verdict !== true) {
-      write(element, name, verdict);
       if (use === "data" && name !== "value") keepCopy(name, verdict, originalOf(value));
+      write(element, name, verdict);
       restoreHandler(element, name, verdict);
       sourcesOf(verdict, element);
     } else if (name === "href") hideAddress(element, false);

@@ -95,7 +95,7 @@ export function wasServed(name, value, sources) {
 }
 
 /** @param {string} code As a script, an address or markup would mean it. */
-function decoded(code) {
+export function decoded(code) {
   code = replaceMatches(code, ESCAPE, (one) => fromCharCode(+`0x${one[1] ?? one[2] ?? 20}`));
   code = replaceMatches(code, PERCENT_CODED, (one) => {
     try {
