@@ -9,7 +9,6 @@ from maskproxy.masking.inference.reasons.page import Page, Text
 from maskproxy.masking.inference.reasons.places.kinds import Place
 from maskproxy.masking.inference.reasons.setting import Setting
 from maskproxy.masking.inference.reasons.site_name import SiteName
-from maskproxy.masking.inference.reasons.site_words import SiteWords
 from maskproxy.masking.inference.reasons.traits import Trait
 from maskproxy.masking.inference.reasons.verdicts import Reason, Rewrite
 from maskproxy.masking.inference.wording import closed_lists, slots
@@ -39,7 +38,6 @@ class Decider:
     def __init__(self, page: Page, setting: Setting) -> None:
         self._page, self._setting = page, setting
         self.site_name = SiteName(page, setting)
-        self._site_words = SiteWords(page)
 
     def decide(self, text: Text, place_of: Callable[[Text], Place]) -> None:
         """Sets the text's reason. Its place is worked out only if that matters."""
@@ -71,9 +69,8 @@ class Decider:
             return Reason.INTERFACE if is_offered and allowed.covers_phrase(wording) else None
         # The rest of the page could show such words to be a record's value, or a copy of one.
         must_wait = self._setting.is_unfinished and wording.core.count(" ") >= 2
-        in_context = self._site_words.counted_in(wording) if allowed.everyday else wording
         if allowed.covers_phrase(wording) or (
-            allowed.covers_words(in_context)
+            allowed.covers_words(wording)
             and not (must_wait or slots.has_filled_in_part(text.plain))
         ):
             return Reason.INTERFACE

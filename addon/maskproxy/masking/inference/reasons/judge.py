@@ -19,6 +19,7 @@ from maskproxy.masking.inference.reasons.places.choosing import place_of
 from maskproxy.masking.inference.reasons.places.surroundings import Surroundings
 from maskproxy.masking.inference.reasons.records import find_records
 from maskproxy.masking.inference.reasons.setting import Setting
+from maskproxy.masking.inference.reasons.site_words import regrade_controls
 from maskproxy.masking.inference.reasons.traits import Trait
 from maskproxy.masking.inference.reasons.verdicts import Reason
 
@@ -42,6 +43,7 @@ def judge(root: LexborNode, setting: Setting) -> Judgement:
     find_records(page)
     own = _own_prose(page, setting, users_parts)
     others = other_texts(page)
+    regrade_controls(page, [*page.texts, *others])
     around = Surroundings(page, others, setting)
     decider = Decider(page, setting)
     parts = set() if own else _own_parts(page, setting)
