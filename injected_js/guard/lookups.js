@@ -25,6 +25,8 @@ const NAME = /[#.]?(?:[\w-]|[^\0-~]|\\.)+/g;
 const NOT_NAMES = /\[[^\]]*\]|::?[\w-]+(?:\([^)]*\))?/g;
 const LAST_COMPOUND = /[^\s>+~,]+(?=\s*(?:,|$))/g;
 const IN_MARKUP = /<([a-z][\w-]*)| (id|class)="([^"]*)"/g;
+// A region that holds only a field has no placeholder of its own.
+const IN_REGIONS = "[data-masked],[data-masked] *,[data-maskproxy-empty] *";
 const CHANGED_ATTRIBUTE = /\[(type|value|name|data-[\w-]+)=(["']?)([^\]]*)\2\]/g;
 
 /** @type {SafeSet<string>} Those of the elements in regions, as a selector writes them. */
@@ -96,9 +98,7 @@ function bringBack(root, selector) {
   if (searched.size > 1000) searched.clear();
   if (wanted.length) {
     for (const name of namesOf(plain)) sought.add(name);
-    quietly(() =>
-      eachMatch(rootOf(root), "[data-masked],[data-masked] *", (each) => giveBack(each, wanted)),
-    );
+    quietly(() => eachMatch(rootOf(root), IN_REGIONS, (each) => giveBack(each, wanted)));
     catchUp();
   }
   searched.set(selector, arrivals);

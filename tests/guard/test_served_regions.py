@@ -86,6 +86,14 @@ def test_a_region_that_is_copied_into_a_field_is_read_there(show):
     assert SECRET not in observe(proxied)
 
 
+def test_a_script_finds_the_field_that_it_has_put_in_a_region(show):
+    pages = show("""edit = () => { post.innerHTML = "<pre><textarea id=draft>A</textarea></pre>" };
+        read = () => document.getElementById("draft")?.value""")
+    for page in pages:
+        page.evaluate("edit()")
+        assert page.evaluate("read()") == "A"
+
+
 def test_a_script_may_measure_text_that_has_been_masked(show):
     _, page = show("""draw = () => post.append(node = new Text("Many words. ".repeat(9)));
         measure = () => [new Range().setStart(node, 99), node.splitText(99)].length""")

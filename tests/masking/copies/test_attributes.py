@@ -34,6 +34,7 @@ def shown(request):
         ("Ann tipikirex@post.example", """<i onclick="write('tipikirex@post.example')">"""),
         ("ririfavax", """<i onclick="block('ririfavax')">"""),
         ("marmalade", """<i onclick="open('marmalade')">"""),
+        ("marmalade", '<i flowname="marmalade">'),
         ("gevezirix.pdf", '<i id="l_:gevezirix.pdf">'),
         ("Confirm saved passwords", '<a name="Confirm-saved-passwords"></a>'),
         ("Our printer zqjams", '<a name="Our-printer-zqjams"></a>'),

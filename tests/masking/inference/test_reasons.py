@@ -683,3 +683,17 @@ def test_a_slug_that_is_masked_goes_from_its_button():
     button = "<button aria-label='Remove send-payments'></button>"
     assert "payments" in judged(button)
     assert 'aria-label="Remove [masked' in judged(f"<span>send-payments</span>{button}")
+
+
+@pytest.mark.parametrize(("name", "shows"), [("speaker-bio", False), ("intro", True)])
+def test_a_page_that_opens_with_a_biography_is_its_subjects_own(name, shows):
+    head = f'<meta name=description content="{"A conference. " * 5}"><meta property=og:title>'
+    assert (
+        PROSE in judged(f"<main><div class={name}>{f'<p>{PROSE}</p>' * 4}</div>", head)
+    ) is shows
+
+
+def test_a_subject_is_no_route_for_having_a_routes_word():
+    page = "<h1>Delete customer list</h1>"
+    assert "customer" not in judged(page, path="/topic/4/delete-customer-list/")
+    assert "customer" in judged(page, path="/customers/4/delete/")

@@ -64,6 +64,7 @@ _ADDRESS_HOLDER = re.compile("data-(?:.*[-_])?(?:url|uri|href|link|path|src|endp
 _NAMES_A_RECORD = re.compile("data-(?:.*-)?(?:id|slug|title|user|author|login)")
 _HOLDS_A_NAME = re.compile(
     "data-(?:.*-)?(?:value|(?:user|file)?name|label|text|title|tag|branch|poster|user|author|login)"
+    "|(?!data-).+(?:name|title|author)"
 )
 # Style sheets and frameworks select by these, so a keyword there stays whoever has typed it too.
 _HOLDS_A_KEYWORD = re.compile(

@@ -9,7 +9,7 @@ from enum import IntEnum
 from maskproxy.masking.inference.reasons.catalogue import PRICE
 from maskproxy.masking.inference.reasons.page import Box, Page, Text
 from maskproxy.masking.inference.reasons.setting import Setting
-from maskproxy.masking.inference.reasons.traits import Trait
+from maskproxy.masking.inference.reasons.traits import Trait, words_in_name
 
 _SCHEMA_TYPE = re.compile(r'"@type"\s*:\s*\[?\s*"(\w+)"')
 _OWN_TYPES = re.compile(r"\w*Article|BlogPosting|Recipe|HowTo|FAQPage|Report|Product|Service")
@@ -98,7 +98,9 @@ def is_publication(page: Page, setting: Setting) -> bool:
         return False
     if metas.get("og:type") in ("profile", "object"):
         return False
-    if sign is _Sign.PUBLIC and ("noindex" in metas.get("robots", "") or _shows_users(page)):
+    if sign is _Sign.PUBLIC and (
+        "noindex" in metas.get("robots", "") or _shows_users(page) or _is_a_profile(page)
+    ):
         return False
     own_links = _own_links(page, setting)
     is_built = _PUBLISHING_TOOLS.search(metas.get("generator", ""))
@@ -191,6 +193,15 @@ def _shows_users(page: Page) -> bool:
         if is_a_list or box.tag == "textarea":
             return True
     return False
+
+
+def _is_a_profile(page: Page) -> bool:
+    """Its main part opens with a biography. An article has its author's at the end."""
+    first = next((text for text in page.texts if text.is_prose), None)
+    around = list(first.holder.upwards()) if first else []
+    words = {word for box in around for word in words_in_name(box.get("class"))}
+    is_main = any(box.tag in ("main", "article") for box in around)
+    return is_main and not words.isdisjoint(("bio", "biography"))
 
 
 def _is_in_the_banner(box: Box) -> bool:

@@ -142,6 +142,9 @@ def is_the_pages_route(url: str, wording: Wording) -> bool:
     read = _read(url)
     if target_of(url, wording) in (Target.NAMED, Target.SLUG) or wording.size > 3:
         return False
+    is_its_slug = is_a_records(url) and wording.size > 1 and f" {wording.key} " in read.path_words
+    if is_its_slug and wording.grade < Grade.PHRASE:
+        return False
     if wording.size == 1 and not is_a_records(url) and read.path_words.count(" ") > 2:
         return _has_stem(read.view_words, wording.core) or wording.key in read.path_words.split()
     routes = _ROUTES.intersection(wording.key.split())
