@@ -13,17 +13,13 @@ const bufferOf = getter(getPrototypeOf(Bytes.prototype), "buffer");
 // Wider numbers would each be an object, until V8 had optimised the loop.
 const Words = Uint16Array;
 
-/** @type {(text: string, from: number, to?: number) => Uint8Array<ArrayBuffer>} */
-function bytesOf(text, from, to = text.length) {
-  const bytes = new Bytes(to - from);
-  for (let index = from; index < to; index++) bytes[index - from] = charCodeAt(text, index);
+/** @param {string} text */
+function fromBase64(text) {
+  const binary = decodeBase64(text);
+  const bytes = new Bytes(binary.length);
+  for (let index = 0; index < binary.length; index++) bytes[index] = charCodeAt(binary, index);
   return bytes;
 }
-
-// Where the browser has its own decoder, that is far quicker than a loop that has yet to warm up.
-/** @type {(text: string) => Uint8Array<ArrayBuffer>} */
-const fromBase64 =
-  /** @type {any} */ (Bytes).fromBase64 ?? ((text) => bytesOf(decodeBase64(text), 0));
 
 // As masking/injection/guard.py writes it: the key, and then the settings.
 const KEY_CHARS = 44;

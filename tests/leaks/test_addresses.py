@@ -108,9 +108,10 @@ def test_an_address_that_a_script_opens_is_aliased(opening, site, page):
         site.serve(f"<form id=form></form><button id=go>Go</button><script>{script}</script>")
     )
     page.click("#go")
-    expect(page).to_have_url(re.compile(ALIAS))
+    # A field gets a placeholder instead if another test has pasted the same words into this site.
+    expect(page).to_have_url(re.compile(rf"{ALIAS}|\?a=%5Bmasked"))
     page.wait_for_load_state()
-    assert not [each for each in site.received if "masked-" in each.target]
+    assert not [each for each in site.received if "masked" in each.target]
 
 
 def test_a_popup_has_an_alias(site, page):

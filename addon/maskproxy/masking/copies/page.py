@@ -51,7 +51,6 @@ GUARD_VOCABULARY = {
     "markup": unshown.MARKUP,
     "sentenceWords": unshown.SENTENCE_WORDS,
     "plainWord": unshown.PLAIN_WORD,
-    "runByAFramework": unshown.RUN_BY_A_FRAMEWORK,
     "readByTheBrowser": unshown.READ_BY_THE_BROWSER,
     "cssWords": in_attributes.CSS_WORDS,
     "plainAnchor": references.PLAIN_ANCHOR,

@@ -2,7 +2,7 @@
 
 A component's properties and a handler's arguments hold users' text before it is drawn. The page's
 scripts get the original, and what they draw of it is judged. injected_js/guard/unshown_data.js
-does the same for what scripts make, so each pattern means the same in JavaScript.
+finds those that scripts make, so each public pattern means the same in JavaScript.
 """
 
 import re
@@ -20,12 +20,12 @@ MARKUP = r"^(?![{\[])[\s\S]*?<(?:\/[a-zA-Z]|br\b|img\b)"
 SENTENCE_WORDS = 5
 PLAIN_WORD = rf"(?<!\S)[A-Za-z\u00c0-\u1fff\uac00-\ud7a3']{{2,}}[,.!?:;]?(?!\S)|[{UNSPACED}]{{2}}"
 # A framework runs these attributes, so only their strings can be text.
-RUN_BY_A_FRAMEWORK = r"on[a-z]+|[@:_].*|(?:data-)?(?:[xv]|ng|md|hx-on)[-:].*|wire:.*|data-bind"
+_IS_RUN = re.compile(r"on[a-z]+|[@:_].*|(?:data-)?(?:[xv]|ng|md|hx-on)[-:].*|wire:.*|data-bind")
 # A browser reads these itself.
 READ_BY_THE_BROWSER = "value|font-.*"
 
 _MARKUP, _PLAIN_WORD = re.compile(MARKUP), re.compile(PLAIN_WORD)
-_IS_RUN, _IS_READ = map(re.compile, (RUN_BY_A_FRAMEWORK, READ_BY_THE_BROWSER))
+_IS_READ = re.compile(READ_BY_THE_BROWSER)
 _CODE_STRING = re.compile(vocabulary.CODE_STRING)
 _BETWEEN_WORDS = re.compile(r"[^!-~]|\\[nu]|%20")
 

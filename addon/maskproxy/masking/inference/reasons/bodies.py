@@ -21,6 +21,7 @@ _NOT_IN |= Trait.COLUMN_HEADER
 _KEPT = (Reason.VOUCHED, Reason.PUBLICATION)
 _SENTENCE_WORDS = 24
 _BYLINE_TEXTS = 8
+_ROW_FIELDS = 12
 # Above this share of masked characters, a part of the page is all its authors'.
 _MOSTLY = 0.8
 
@@ -233,7 +234,7 @@ def _is_a_row(box: Box) -> bool:
     """Some lists lay out a record's fields as the named parts of a paragraph."""
     if box.tag != "p" or box.loose or not box.within & Trait.ITEM:
         return False
-    names = {child.get("class") for child in box.children}
+    names = {child.get("class") for child in box.children[:_ROW_FIELDS]}
     return len(names) > 2 and "" not in names and not box.within & Trait.BODY
 
 
