@@ -22,6 +22,7 @@ from maskproxy.masking.copies.places import Place
 from maskproxy.masking.copies.searched import SHORTEST_TEXT, Setting
 from maskproxy.masking.copies.unshown import may_have_unshown_words, without_unshown_words
 from maskproxy.masking.copies.words import is_interface_phrase
+from maskproxy.masking.data.attribute_json import is_data_with_words
 from maskproxy.masking.data.json_values import is_json
 from maskproxy.masking.html.element import Attribute
 from maskproxy.masking.inference.wording.grading import Grade, wording_of
@@ -173,7 +174,7 @@ class RepeatedAttributes:
     def _may_be_unshown(self, name: str, value: str) -> bool:
         if not (self._is_judged and may_have_unshown_words(value)):
             return False
-        is_hidden = self._hides_json and name.startswith("data-") and value.startswith(("{", "["))
+        is_hidden = self._hides_json and is_data_with_words(name, value)
         return not is_hidden and use_of(name) in (Use.DATA, Use.CODE)
 
     def _has_a_notable_name(self, attribute: Attribute) -> bool:

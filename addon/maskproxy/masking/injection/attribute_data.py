@@ -5,11 +5,11 @@ It is a data block in all but form, and holds users' text before any region show
 
 import re
 
+from maskproxy.masking.data.attribute_json import DATA_NAME, is_data_with_words
 from maskproxy.masking.html.tree import HtmlElement, HtmlTree
 
-_NAME = re.compile(r"""data-[\w-]{1,64}+(?=\s*+=\s*+["']\s*+[{[])""", re.ASCII)
-_STRING = re.compile(r'"(?:\\.|[^"\\])*+"')
-_WORDS = re.compile(r"[^!-~]|\\u")
+# Some escapers write the opening bracket as a character reference.
+_NAME = re.compile(rf"""{DATA_NAME}(?=\s*+=\s*+["']?\s*+[{{[&])""", re.ASCII | re.IGNORECASE)
 _MOUNT_POINTS = ("div", "span", "section", "main")
 # With more names than this, reading every attribute is quicker than a selector.
 _SELECTED_NAMES = 16
@@ -23,7 +23,7 @@ def hide(tree: HtmlTree, *, on_any_element: bool) -> list[tuple[str, str, str]]:
     names = {name.lower() for name in _NAME.findall(tree.source)}
     hidden: list[tuple[str, str, str]] = []
     for element, name, data in _attributes_named(tree.root, names):
-        if not _is_json_with_words(data):
+        if not is_data_with_words(name, data):
             continue
         if on_any_element or (element.tag in _MOUNT_POINTS and element.is_empty):
             stand_in = f'{{"maskproxy":{len(hidden)}}}'
@@ -42,7 +42,3 @@ def _attributes_named(root: HtmlElement, names: set[str]) -> list[tuple[HtmlElem
         for name, value in element.attributes.items()
         if name in names
     ]
-
-
-def _is_json_with_words(value: str) -> bool:
-    return value.lstrip().startswith(("{", "[")) and any(map(_WORDS.search, _STRING.findall(value)))
