@@ -25,7 +25,7 @@ from maskproxy.masking.addresses.pieces import (
 )
 from maskproxy.masking.copies.index import Repeats
 from maskproxy.masking.copies.searched import Setting
-from maskproxy.masking.copies.words import SEPARATOR, folded_words, joined, letters_of
+from maskproxy.masking.copies.words import SEPARATOR, folded, folded_words, joined
 
 _ANCHOR = re.compile("#[^/!]")
 # How the guard, which has no lists of words, tells whether an address has any that are new.
@@ -202,7 +202,7 @@ class Addresses:
 
     @cached_property
     def _readable(self) -> str:
-        return letters_of(joined(set(self._shown_texts())))
+        return folded(joined(set(self._shown_texts()))).replace(" ", "")
 
     def _site_of(self, address: str) -> str:
         return _site_at(host_of(address)) or self._aliases.site

@@ -1,3 +1,9 @@
+"""Class names and ids that a site makes from a region's text, such as `tag-wire-the-money`.
+
+An author can also type a name that the site already uses. So only a name that ends in a copy is
+aliased, never one that a rule selects by, and the guard lets scripts and style sheets find it.
+"""
+
 import re
 from collections.abc import Collection, Iterable
 from urllib.parse import unquote

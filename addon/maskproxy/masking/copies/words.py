@@ -57,11 +57,6 @@ def folded(text: str) -> str:
     return text.encode().translate(_ASCII_TO_WORDS).decode()
 
 
-def letters_of(text: str) -> str:
-    """As `folded`, with no spaces."""
-    return folded(text).encode().translate(None, b" ").decode()
-
-
 def folded_words(text: str) -> list[str]:
     return folded(joined([text])).split()
 

@@ -219,7 +219,8 @@ class Page:
         """Adds the text nodes up to the next element or cut as one text, and gives that node."""
         nodes, raw, node = [first], first.text_content or "", first.next
         while node is not None and not node.is_element_node and not self._is_a_cut(node):
-            nodes += [node] * node.is_text_node
+            if node.is_text_node:
+                nodes.append(node)
             node = node.next
         if len(nodes) > 1:
             raw = "".join(map(_CONTENT, nodes))
